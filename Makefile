@@ -1,0 +1,35 @@
+LINTER := bin/golangci-lint-v2.15.0
+# PocketBase needs a newer Go than Purlin does. Only the bench module is built with it.
+BENCH_GO := GOTOOLCHAIN=go1.27.3
+
+.PHONY: run test lint bench build
+
+## run: serve the example workspace, and apply it again on every change
+run: build
+	@test -n "$$PURLIN_DATABASE_URL" || scripts/need postgres
+	@bin/purlin dev examples/helpdesk
+
+## test: run every test, with the race detector
+test:
+	@scripts/need postgres cc curl
+	go test -race -timeout 14m ./...
+
+# The flags are those of a workspace's build, so that the first deploy finds the standard library compiled.
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/purlin ./cmd/purlin
+
+lint: $(LINTER)
+	go vet ./...
+	$(LINTER) run ./...
+	cd examples/helpdesk && ../../$(LINTER) run ./...
+
+$(LINTER):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv bin/golangci-lint $@
+
+## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
+bench: build
+	@scripts/need postgres wrk
+	cd bench && $(BENCH_GO) CGO_ENABLED=0 go build -o ../bin/bench-pocketbase ./pocketbase
+	cd bench && $(BENCH_GO) go build -o ../bin/bench .
+	bin/bench $(BENCH)

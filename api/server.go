@@ -1,0 +1,121 @@
+// Package api serves the declared operations over HTTP, and describes them. It knows no module.
+package api
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/strictjson"
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// ErrStarting reports a host that does not serve yet.
+var ErrStarting = fault.Unavailable("server.starting", "The host is starting. Send the request again.")
+
+// Backend is what a server serves.
+type Backend struct {
+	Dispatcher *op.Dispatcher
+	// Credential turns a bearer token into a credential.
+	Credential func(token string) op.Credential
+}
+
+// Server is the host's HTTP handler. It answers health checks from the start, and the API once
+// it has a backend.
+type Server struct {
+	others  *chi.Mux
+	backend atomic.Pointer[Backend]
+}
+
+// NewServer makes a server with no backend.
+func NewServer() *Server {
+	s := &Server{others: chi.NewMux()}
+	s.others.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, "ok\n") })
+	s.others.Get("/readyz", s.ready)
+	s.others.Get("/", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, welcome) })
+	s.others.NotFound(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrNoRoute.New()) })
+	s.others.MethodNotAllowed(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrWrongMethod.New()) })
+	return s
+}
+
+const welcome = `Purlin is running.
+
+Sign in:      POST ` + wire.BasePath + `auth/login  {"UserNameOrEmail": "owner", "Password": "..."}
+Operations:   GET  ` + wire.BasePath + `openapi.json
+Error codes:  GET  ` + wire.BasePath + `error-catalog
+`
+
+// Open starts serving the API.
+func (s *Server) Open(backend *Backend) { s.backend.Store(backend) }
+
+func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
+	if backend := s.backend.Load(); backend == nil || backend.Dispatcher.Runner.Config.Confirm() != nil {
+		writeText(w, http.StatusServiceUnavailable, "not ready\n")
+		return
+	}
+	writeText(w, http.StatusOK, "ready\n")
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, isAPI := strings.CutPrefix(r.URL.EscapedPath(), wire.BasePath)
+	if !isAPI {
+		s.others.ServeHTTP(w, r)
+		return
+	}
+	backend := s.backend.Load()
+	if backend == nil {
+		writeFailure(w, ErrStarting.New())
+		return
+	}
+	call, err := backend.read(r, path)
+	if err != nil {
+		writeFailure(w, fault.From(err))
+		return
+	}
+	data, failure := backend.Dispatcher.Dispatch(r.Context(), call)
+	if failure != nil {
+		writeFailure(w, failure)
+		return
+	}
+	writeResult(w, call, data)
+}
+
+// read turns an HTTP request into a call. Its errors are all faults.
+func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
+	request := op.Request{Method: r.Method, Path: path, Query: r.URL.RawQuery, Header: r.Header}
+	if scheme, token, ok := strings.Cut(r.Header.Get("Authorization"), " "); ok && strings.EqualFold(scheme, "Bearer") {
+		request.Credential = b.Credential(strings.TrimSpace(token))
+	}
+	if keys := r.Header[wire.KeyHeader]; len(keys) > 1 || len(keys) == 1 && keys[0] == "" {
+		return nil, op.ErrBadKey
+	} else if len(keys) == 1 {
+		request.OperationKey = keys[0]
+	}
+	call, err := b.Dispatcher.Route(request)
+	if err != nil {
+		return nil, err
+	}
+	switch limit := call.Operation.MaxBody; {
+	case request.Credential == nil && !call.Operation.Access.IsPublic():
+		return nil, op.ErrUnauthenticated
+	case r.ContentLength > limit:
+		return nil, call.Operation.TooLarge()
+	case r.ContentLength > 0 && r.ContentLength <= smallBody:
+		call.Body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, call.Body)
+	case r.ContentLength != 0: // Memory is taken only as bytes arrive. Dispatch refuses the one too many.
+		call.Body, err = io.ReadAll(io.LimitReader(r.Body, limit+1))
+	}
+	if err != nil {
+		return nil, strictjson.ErrMalformed.Msgf("The request body did not arrive whole.")
+	}
+	return call, nil
+}
+
+// smallBody is the most memory that is taken on the word of a Content-Length.
+const smallBody = 16 << 10

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin/purlin/host"
+	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+const (
+	defaultListen = "127.0.0.1:8080"
+	// A save may hold one connection while a request that it causes needs another.
+	minConnections = 2
+)
+
+func databaseFlags(cmd *cobra.Command, options *host.Options) {
+	cmd.Flags().StringVar(&options.DataDir, "data", "purlin-data", "folder for the private database, the master key and builds")
+	cmd.Flags().StringVar(&options.DatabaseURL, "database-url", "", "PostgreSQL 15 or newer to use instead of a private one")
+	cmd.Flags().StringVar(&options.PostgresBin, "postgres-bin", "", "folder of initdb and postgres, if they are not found")
+}
+
+func serveFlags(cmd *cobra.Command, options *host.Options) {
+	databaseFlags(cmd, options)
+	cmd.Flags().StringVar(&options.Listen, "listen", defaultListen, "address to listen on")
+	cmd.Flags().IntVar(&options.Connections, "connections", host.DefaultConnections, "most database connections for requests")
+}
+
+func serveCommand() *cobra.Command {
+	var options host.Options
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run a host", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return serve(cmd, options, func(*host.Host) error { <-cmd.Context().Done(); return nil })
+		},
+	}
+	serveFlags(cmd, &options)
+	return cmd
+}
+
+// serve runs a host for as long as during does.
+func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) error) error {
+	if options.Connections < minConnections {
+		return fmt.Errorf("--connections must be %d or more", minConnections)
+	}
+	options.MasterKey, options.OwnerPassword = os.Getenv("PURLIN_MASTER_KEY"), os.Getenv("PURLIN_OWNER_PASSWORD")
+	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	h, err := host.Start(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	debug.FreeOSMemory() // Hashing the owner's password and fetching the build took much, once.
+
+	password := "the password from the first start"
+	if h.ChosenPassword != "" {
+		password = "this password, which is shown only once: " + h.ChosenPassword
+	}
+	fmt.Printf("Purlin is at %s\nSign in as %s, with %s\n\n", h.URL, principals.OwnerName, password)
+	fmt.Printf("  export PURLIN_TOKEN=$(%s login --url %s)\n  curl -H \"Authorization: Bearer $PURLIN_TOKEN\" %s%sauth/me\n\n",
+		os.Args[0], h.URL, h.URL, wire.BasePath)
+	err = during(h)
+	return errors.Join(err, h.Stop())
+}
+
+func migrateCommand() *cobra.Command {
+	var options host.Options
+	cmd := &cobra.Command{
+		Use: "migrate", Short: "Bring the database up to date, as every start does", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			applied, err := host.Migrate(cmd.Context(), options)
+			if err == nil {
+				fmt.Printf("The database is up to date. Migrations applied: %d\n", len(applied))
+			}
+			return err
+		},
+	}
+	databaseFlags(cmd, &options)
+	return cmd
+}

@@ -1,0 +1,139 @@
+// Package query reads records: by id, by filter, and as they were.
+package query
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/coalesce"
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// How gets of one definition are grouped.
+const (
+	getLanes    = 1
+	maxGetGroup = 128
+)
+
+// ErrUndeclaredRead reports a hook that reads what it has not locked.
+var ErrUndeclaredRead = fault.Refused("functions.undeclaredRead", "A hook read a definition that it does not declare.")
+
+// Reader reads records.
+type Reader struct {
+	pool   *pgxpool.Pool
+	config *config.Store
+	gets   model.PerDefinition[*coalesce.Queue[*get]]
+}
+
+type get struct {
+	id      uuid.UUID
+	row     model.Row
+	version int64
+}
+
+// NewReader makes a reader.
+func NewReader(pool *pgxpool.Pool, store *config.Store) *Reader {
+	r := &Reader{pool: pool, config: store}
+	r.gets.New = func(d *model.Definition) *coalesce.Queue[*get] {
+		return coalesce.New(getLanes, maxGetGroup, func(group []*get) error { return r.getGroup(d, group) })
+	}
+	return r
+}
+
+// Get returns a record that the caller may see. The row must not be changed.
+func (r *Reader) Get(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
+	row, err := r.find(ctx, call, view, id)
+	if err != nil {
+		return nil, err
+	}
+	if row == nil || !view.Allows(call, entitywire.View, row) {
+		return nil, model.ErrNoRecord
+	}
+	return r.beforeUnrepeated(ctx, view, row, unrepeated(call))
+}
+
+// find returns the row, or nil, whatever the caller's access.
+func (r *Reader) find(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
+	g := &get{id: id}
+	hook := call.Hook
+	if hook == nil {
+		if err := r.gets.For(view.Definition).Do(g); err != nil {
+			return nil, err
+		}
+		return g.row, call.Confirm(g.version)
+	}
+	if !slices.Contains(hook.Reads, view.ID) {
+		if !slices.Contains(hook.ReadsByID, view.ID) {
+			return nil, undeclared(call, view, "sdk.ReadsByID")
+		}
+		hook.Tx.Batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR SHARE`, id)
+	}
+	queueGets(hook.Tx.Batch, view.Definition, []*get{g})
+	err := hook.Tx.Flush(ctx)
+	return g.row, err
+}
+
+func undeclared(call *op.Call, view *model.View, option string) error {
+	return ErrUndeclaredRead.Msgf("The hook %s reads %s without declaring it. Add %s, with the handle of %s from workspace/schema, to its options.",
+		call.Function, view.Key, option, view.Key)
+}
+
+func (r *Reader) getGroup(d *model.Definition, group []*get) error {
+	var batch pgx.Batch
+	var version int64
+	queueGets(&batch, d, group)
+	r.config.Check(&batch, &version) // After the rows, so that they are no newer than the access confirmed.
+	err := r.pool.SendBatch(context.Background(), &batch).Close()
+	for _, g := range group {
+		g.version = version
+	}
+	return err
+}
+
+func queueGets(batch *pgx.Batch, d *model.Definition, group []*get) {
+	ids := make([]uuid.UUID, len(group))
+	for i, g := range group {
+		ids[i] = g.id
+	}
+	batch.Queue(`SELECT `+d.Whole.SQL+` FROM `+d.Table+` WHERE id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
+		for rows.Next() {
+			row := d.Whole.Scan(rows.RawValues())
+			id := row.ID()
+			for _, g := range group {
+				if g.id == id {
+					g.row = row
+				}
+			}
+		}
+		return rows.Err()
+	})
+}
+
+// run sends statements whose shape a caller chose: within a hook's save, or else confirming the call.
+func (r *Reader) run(ctx context.Context, call *op.Call, queue func(*pgx.Batch)) error {
+	batch := &pgx.Batch{}
+	if call.Hook != nil {
+		batch = call.Hook.Tx.Batch
+	}
+	batch.Queue(pg.PlanFreely, pg.Milliseconds(MaxQueryTime))
+	queue(batch)
+	if call.Hook != nil {
+		batch.Queue(pg.PlanByKey)
+		return call.Hook.Tx.Flush(ctx)
+	}
+	var version int64
+	r.config.Check(batch, &version)
+	if err := r.pool.SendBatch(ctx, batch).Close(); err != nil {
+		return err
+	}
+	return call.Confirm(version)
+}

@@ -1,0 +1,34 @@
+Key: ticket
+DisplayName: Ticket
+NumberPrefix: T-
+DisplayField: title
+Fields:
+  - { Key: title, Type: String, Required: true, MaxLength: 200 }
+  - { Key: description, Type: Text }
+  - Key: status
+    Type: Select
+    Options: [{ Key: open }, { Key: waiting }, { Key: closed }]
+    Default: open
+  - { Key: priority, Type: Integer, Required: true, Default: 3 }
+  - { Key: amount, Type: Decimal, Scale: 2, DisplayName: Billed amount }
+  - { Key: due, Type: Date }
+  - { Key: closed_at, Type: DateTime }
+  - { Key: customer, Type: Reference, Target: customer }
+Indexes:
+  - Fields: [status, due]
+  - Fields: [title]
+Rules:
+  - Code: ticket.priority
+    Check: 1 <= record.priority <= 5
+    Field: priority
+    Message: The priority runs from 1 to 5.
+  - Code: ticket.negative
+    Check: record.amount == null || record.amount >= 0
+    Field: amount
+    Message: The amount cannot be negative.
+Access:
+  - Role: everyone
+    Allow: [View, Create, Update, ViewHistory]
+    Where: record.CreatedBy == user.Id
+  - Role: agent
+    Allow: [View, Create, Update, Archive, Restore, Delete, ViewHistory]

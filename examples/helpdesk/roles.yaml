@@ -1,0 +1,3 @@
+- Id: agent
+  Name: Support agent
+  Permissions: [helpdesk.close]

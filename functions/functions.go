@@ -1,0 +1,101 @@
+// Package functions owns a workspace's Go code: its builds, the epoch that runs the active one,
+// and the ways in which it is called. Code reaches the rest of the host only through the gateway,
+// by the same operations as any REST caller.
+package functions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/purlin/purlin/functions/build"
+	"github.com/purlin/purlin/functions/epoch"
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
+)
+
+// part holds the active build. It is nil before the first deploy.
+var part = config.NewPart[*active]("active build")
+
+// Module is the host's functions.
+type Module struct {
+	dispatcher *op.Dispatcher
+	pool       *pgxpool.Pool
+	log        *slog.Logger
+	builder    *build.Builder
+	supervisor *epoch.Supervisor
+	// artifacts is the folder of the programs in use.
+	artifacts string
+	// warm holds, by build id, the *active that a deploy on this host has verified and is switching to.
+	warm sync.Map
+}
+
+// New makes the module, which keeps its files in dir. It must register after every other part of
+// the configuration: loading a new build retires the old one.
+func New(dispatcher *op.Dispatcher, dir string) (*Module, error) {
+	m := &Module{
+		dispatcher: dispatcher, pool: dispatcher.Runner.Pool, log: dispatcher.Log,
+		builder: build.NewBuilder(filepath.Join(dir, "build")), supervisor: epoch.NewSupervisor(dispatcher.Log),
+		artifacts: filepath.Join(dir, "epochs"),
+	}
+	if err := errors.Join(os.RemoveAll(m.artifacts), os.MkdirAll(m.artifacts, 0o700)); err != nil {
+		return nil, fmt.Errorf("prepare the folder of epochs: %w", err)
+	}
+	config.Register(dispatcher.Runner.Config, part, m.load)
+	return m, nil
+}
+
+// Operations lists the module's operations.
+func (m *Module) Operations() []*op.Operation {
+	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation()}, m.endpointOperations())
+}
+
+// Close ends every epoch.
+func (m *Module) Close() { m.supervisor.Close() }
+
+// load also fetches the artifact. A hook could not: its save may hold the last free connection.
+func (m *Module) load(ctx context.Context, db pg.Querier, next *config.Snapshot) (*active, error) {
+	previous := part.In(next)
+	var id uuid.UUID
+	if err := db.QueryRow(ctx, `SELECT active_build_id FROM purlin.project`).Scan(&id); err != nil {
+		return nil, err
+	}
+	if previous != nil && previous.ID == id && previous.epoch != nil {
+		return previous, nil
+	}
+	var current *active
+	if warm, ok := m.warm.LoadAndDelete(id); ok {
+		current, _ = warm.(*active)
+	} else if id != uuid.Nil {
+		stored, err := readBuild(ctx, db, id)
+		if err != nil {
+			return nil, err
+		}
+		if current, err = newActive(stored); err != nil {
+			return nil, err
+		}
+		artifact := m.newArtifactPath()
+		switch found, err := fetchArtifact(ctx, db, id, artifact); {
+		case err != nil:
+			return nil, err
+		case found:
+			current.epoch = m.supervisor.New(artifact)
+			current.epoch.Warm()
+		default:
+			m.log.Error("the active build was made for another platform or contract; activate it again", "build", id)
+		}
+	}
+	if previous != nil && previous.epoch != nil {
+		previous.epoch.Retire()
+	}
+	return current, nil
+}

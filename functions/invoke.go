@@ -1,0 +1,131 @@
+package functions
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/purlin/purlin/functions/epoch"
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/functionwire"
+	"github.com/purlin/purlin/sdk/wire/link"
+)
+
+// The errors of calling a function.
+var (
+	ErrNoFunction  = fault.NotFound("functions.notFound", "The active build publishes no such function.")
+	ErrFailed      = fault.Refused("functions.failed", "A function returned an error.")
+	ErrPanicked    = fault.Internal("functions.panicked", "A function panicked.")
+	ErrCrashed     = fault.Internal("functions.crashed", "The workspace's process ended during the call. It has been replaced.")
+	ErrTimedOut    = fault.TimedOut("functions.timedOut", "A function ran out of time.")
+	ErrUnavailable = fault.Unavailable("functions.unavailable", "The workspace's code cannot run on this host now.")
+)
+
+var callErrors = []*fault.Code{ErrNoFunction, ErrFailed, ErrPanicked, ErrCrashed, ErrTimedOut, ErrUnavailable}
+
+var errCannotRun = errors.New("the active build was made for another platform or contract")
+
+// published finds the function that the call's path names, if the caller may call it.
+func published(call *op.Call, kind functionwire.Kind) (*active, *function, error) {
+	a, key := part.In(call.Config), call.Param("key")
+	if a == nil || a.byKey[key] == nil || a.byKey[key].Kind != kind {
+		return nil, nil, ErrNoFunction.Msgf("The active build has no %s %s.", strings.ToLower(string(kind)), fault.Quote(key))
+	}
+	f := a.byKey[key]
+	if !f.AnyAuthenticatedUser && !principals.RolesPart.In(call.Config).Permit(call.Caller, f.Permissions[0]) {
+		return nil, nil, op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
+	}
+	return a, f, nil
+}
+
+// invocation prepares a function to run for a call. hook is nil unless it runs within a save.
+func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte, hook *op.Hook) epoch.Invocation {
+	now, seed := call.Stable()
+	return epoch.Invocation{
+		Invoke: link.Invoke{Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Seed: seed},
+		Input:  input,
+		Gateway: func(ctx context.Context, asked link.Call, body []byte) link.Message {
+			request := op.Request{
+				Method: asked.Method, Body: body, Credential: call.Credential, OperationKey: asked.Key, Stoppable: true,
+				Parent: call, Function: f.Key, StepName: asked.Step, Names: a.names, Hook: hook,
+			}
+			request.Path, request.Query, _ = strings.Cut(asked.Path, "?")
+			if asked.AsSystem {
+				request.Credential = op.AsSystem
+			}
+			data, failure := m.dispatcher.Do(ctx, request)
+			if failure != nil {
+				return link.Failure(link.Outcome{Refusal: (*wire.Error)(failure)})
+			}
+			return link.Message{Body: data}
+		},
+	}
+}
+
+func (a *active) start(invocation epoch.Invocation) (*epoch.Call, error) {
+	if a.epoch == nil {
+		return nil, errCannotRun
+	}
+	return a.epoch.Start(invocation)
+}
+
+// run calls a published function and waits for its result.
+func (m *Module) run(a *active, f *function, call *op.Call, input []byte) ([]byte, error) {
+	var answer link.Message
+	running, err := a.start(m.invocation(a, f, call, input, nil))
+	if errors.Is(err, epoch.ErrRetired) { // A deploy came between. Nothing has run.
+		return nil, config.ErrStale
+	} else if err == nil {
+		answer, err = running.Wait()
+	}
+	if failure, _ := m.failureOf(f, call, answer, err); failure != nil {
+		return nil, failure
+	}
+	return answer.Body, nil
+}
+
+// failureOf returns what the caller may know of a call's failure, or nil if it succeeded.
+// refused is set if the function chose the failure itself.
+func (m *Module) failureOf(f *function, call *op.Call, answer link.Message, err error) (failure *fault.Error, refused bool) {
+	var outcome link.Outcome
+	if err == nil {
+		if len(answer.Head) == 0 {
+			return nil, false
+		}
+		err = json.Unmarshal(answer.Head, &outcome)
+	}
+	refusal := outcome.Refusal
+	switch {
+	case errors.Is(err, epoch.ErrTimedOut), outcome.TimedOut:
+		failure = ErrTimedOut.Msgf("The function %s did not finish within %d ms.", f.Key, f.Timeout)
+	case errors.Is(err, epoch.ErrCrashed):
+		failure = ErrCrashed.New()
+	case errors.Is(err, link.ErrTooLarge):
+		failure = op.ErrTooLarge.Msgf("The input of the function %s is too large.", f.Key)
+	case err != nil:
+		failure, outcome.Detail = ErrUnavailable.New(), err.Error()
+	case refusal != nil && len(refusal.Problems) > 0 && refusal.Status >= http.StatusBadRequest && refusal.Status < 600:
+		var bounded fault.List
+		bounded.Add((*fault.Error)(refusal))
+		return bounded.Fault(), true
+	case outcome.BadArguments:
+		return ErrBadArguments.Msgf("The arguments are not valid: %.300s.", outcome.Detail), true
+	case outcome.Panicked:
+		failure = ErrPanicked.Msgf("The function %s panicked.", f.Key)
+	default:
+		failure = ErrFailed.Msgf("The function %s failed.", f.Key)
+	}
+	m.log.Error("function failed", "function", f.Key, "code", failure.Problems[0].Code, "correlation", call.Correlation(), "detail", outcome.Detail)
+	// The detail may hold anything that the function read, so it is only for those who can deploy.
+	if outcome.Detail != "" && op.Configurators.Allows(call.Caller) && call.Parent == nil {
+		failure.With("Detail", outcome.Detail)
+	}
+	return failure.With("Function", f.Key).With("CorrelationId", call.Correlation()), false
+}

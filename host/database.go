@@ -1,0 +1,102 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/pgserver"
+	"github.com/purlin/purlin/migrations"
+	"github.com/purlin/purlin/secrets"
+	"github.com/purlin/purlin/workspace"
+)
+
+// Migrate brings the database up to date without serving, and returns the versions that it applied.
+func Migrate(ctx context.Context, options Options) (applied []int64, err error) {
+	h := newHost(options)
+	defer func() { err = errors.Join(err, h.close()) }()
+	if h.DatabaseURL == "" {
+		if err := h.lockDataFolder(); err != nil {
+			return nil, err
+		}
+	}
+	_, applied, err = h.openDatabase(ctx)
+	return applied, err
+}
+
+// lockDataFolder holds the folder until the host closes. The system frees it if the process dies.
+func (h *Host) lockDataFolder() (err error) {
+	if h.DataDir, err = filepath.Abs(h.DataDir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(h.DataDir, 0o700); err != nil {
+		return fmt.Errorf("make the data folder: %w", err)
+	}
+	lock, err := os.OpenFile(filepath.Join(h.DataDir, workspace.DataMarker), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return fmt.Errorf("open the data folder: %w", err)
+	}
+	h.onClose(lock.Close)
+	err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return fmt.Errorf("the data folder %s is in use by another Purlin; stop that one, or choose another with --data", h.DataDir)
+	}
+	return err
+}
+
+func (h *Host) openDatabase(ctx context.Context) (*pgxpool.Pool, []int64, error) {
+	if h.DatabaseURL == "" {
+		server, err := pgserver.Start(ctx, pgserver.Options{Dir: filepath.Join(h.DataDir, "postgres"), Programs: h.PostgresBin, Log: h.Log})
+		if err != nil {
+			return nil, nil, err
+		}
+		h.onClose(server.Stop)
+		h.DatabaseURL = server.URL("postgres")
+	}
+	pool, err := pg.Open(ctx, h.DatabaseURL, cmp.Or(h.Connections, DefaultConnections))
+	if err != nil {
+		return nil, nil, err
+	}
+	h.onClose(func() error { pool.Close(); return nil })
+	applied, err := migrations.Run(ctx, pool.Config().ConnConfig)
+	return pool, applied, err
+}
+
+// keyring uses the given master key, or else the data folder's, which the first start makes.
+func (h *Host) keyring() (*secrets.Keyring, error) {
+	if h.MasterKey != "" {
+		return secrets.NewKeyring(h.MasterKey)
+	}
+	name := filepath.Join(h.DataDir, "master.key")
+	key, err := os.ReadFile(name)
+	if errors.Is(err, os.ErrNotExist) {
+		key = []byte(secrets.NewMasterKey() + "\n")
+		err = writeDurably(name, key)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the master key: %w", err)
+	}
+	return secrets.NewKeyring(string(key))
+}
+
+// writeDurably leaves the whole file or none, whenever the power fails.
+func writeDurably(name string, content []byte) error {
+	flush := func(name string) error {
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		return errors.Join(file.Sync(), file.Close())
+	}
+	if err := errors.Join(os.WriteFile(name+".new", content, 0o600), flush(name+".new")); err != nil {
+		return err
+	}
+	return errors.Join(os.Rename(name+".new", name), flush(filepath.Dir(name)))
+}

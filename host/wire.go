@@ -1,0 +1,73 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/purlin/purlin/api"
+	"github.com/purlin/purlin/entity"
+	"github.com/purlin/purlin/events"
+	"github.com/purlin/purlin/functions"
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/journal"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/workspace"
+)
+
+// sweepInterval is about how often expired rows are removed.
+const sweepInterval = time.Minute
+
+// wire builds the modules. It is the one place that knows them all.
+func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, error) {
+	keyring, err := h.keyring()
+	if err != nil {
+		return nil, err
+	}
+	journalKey, err := keyring.Key(ctx, pool, "journal")
+	if err != nil {
+		return nil, err
+	}
+	store := config.NewStore(pool)
+	runner := &txn.Runner{Pool: pool, Config: store}
+	h.dispatcher = &op.Dispatcher{Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log}
+
+	people := principals.New(pool, store, h.Clock)
+	records := entity.New(runner)
+	code, err := functions.New(h.dispatcher, h.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	h.onClose(func() error { code.Close(); return nil })
+	records.Pipeline.Join(code)
+	h.dispatcher.Register(slices.Concat(
+		people.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
+		workspace.Operations(people, records, code), api.Operations(h.dispatcher),
+	)...)
+
+	if err := store.Confirm(); err != nil {
+		return nil, err
+	}
+	if h.ChosenPassword, err = people.EnsureOwner(ctx, runner, h.OwnerPassword); err != nil {
+		return nil, err
+	}
+	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
+	h.background(func(ctx context.Context) {
+		h.sweep(ctx, store.Sweep, people.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
+	})
+	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential}, nil
+}
+
+func (h *Host) sweep(ctx context.Context, sweeps ...func(context.Context) error) {
+	for txn.Sleep(ctx, sweepInterval) == nil {
+		for _, sweep := range sweeps {
+			if err := sweep(ctx); err != nil && ctx.Err() == nil {
+				h.Log.Warn("expired rows were not removed", "error", err)
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package changelog
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// MaxPageBytes ends a page early once its entries' details are this large.
+const MaxPageBytes = 16 << 20
+
+// maxWatchDelay is the longest pause between two looks at the appending transactions.
+const maxWatchDelay = 100 * time.Millisecond
+
+const columns = `id::text, at, version, record_id, correlation_id, kind, context,
+	actor_id, on_behalf_of_id, source, function, reason, detail`
+
+// Read returns the entries after an id, in order. It never passes over an entry that commits
+// later, so the last Cursor is always a safe place to go on from.
+func Read(ctx context.Context, db pg.Querier, after int64, limit int) ([]wire.LogEntry, error) {
+	var highest int64
+	if err := db.QueryRow(ctx, `SELECT COALESCE(max(id), 0) FROM purlin.changes`).Scan(&highest); err != nil || highest <= after {
+		return nil, err
+	}
+	if err := awaitAppenders(ctx, db); err != nil {
+		return nil, err
+	}
+	return collect(db.Query(ctx, `
+		SELECT `+columns+` FROM purlin.changes c
+		WHERE id > $1 AND id <= $2 ORDER BY c.id LIMIT $3`, after, highest, limit))
+}
+
+// awaitAppenders returns when every transaction that is appending now has ended. It watches
+// the lock, because queueing for it would stall the writers that come after.
+func awaitAppenders(ctx context.Context, db pg.Querier) error {
+	var appenders []string
+	for delay := time.Millisecond; ; delay = min(2*delay, maxWatchDelay) {
+		err := db.QueryRow(ctx, `
+			SELECT ARRAY(
+				SELECT virtualtransaction FROM pg_locks
+				WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2
+				  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+				  AND ($2::text[] IS NULL OR virtualtransaction = ANY($2)))`,
+			uint32(pg.LockChangeLog), appenders).Scan(&appenders)
+		if err != nil || len(appenders) == 0 {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(delay):
+		}
+	}
+}
+
+// OfRecord returns a record's entries from the version newest down, newest first. There may be
+// fewer than limit before the end, if they are large.
+func OfRecord(ctx context.Context, db pg.Querier, definitionID string, id uuid.UUID, newest int64, limit int) ([]wire.LogEntry, error) {
+	return collect(db.Query(ctx, `
+		SELECT `+columns+` FROM purlin.changes
+		WHERE record_id = $1 AND context = $2 AND version <= $3 ORDER BY version DESC LIMIT $4`,
+		id, definitionID, newest, limit))
+}
+
+// FindUsed queues the query that reports each of the ids that a record of the definition has
+// ever had.
+func FindUsed(batch *pgx.Batch, definitionID string, ids []uuid.UUID, used func(uuid.UUID)) {
+	batch.Queue(`
+		SELECT record_id FROM purlin.changes WHERE record_id = ANY($1) AND version = 1 AND context = $2`,
+		ids, definitionID,
+	).Query(pg.EachID(used))
+}
+
+func collect(rows pgx.Rows, err error) ([]wire.LogEntry, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var entries []wire.LogEntry
+	for size := 0; size < MaxPageBytes && rows.Next(); {
+		var e wire.LogEntry
+		err := rows.Scan(&e.Cursor, &e.At, &e.Version, &e.RecordID, &e.CorrelationID, &e.Kind, &e.Context,
+			&e.ActorID, &e.OnBehalfOfID, &e.Source, &e.Function, &e.Reason, (*[]byte)(&e.Detail))
+		if err != nil {
+			return nil, err
+		}
+		e.At = e.At.UTC()
+		entries, size = append(entries, e), size+len(e.Detail)
+	}
+	return entries, rows.Err()
+}

@@ -1,0 +1,70 @@
+package journal
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/internal/pg"
+)
+
+// Retention is how long a receipt is kept.
+const Retention = 7 * 24 * time.Hour
+
+// sweepBatch is how many receipts one statement removes.
+const sweepBatch = 10_000
+
+// Replay returns the result stored under a key, or nil if the write has not happened.
+//
+// A replay queues a write of its own. The first attempt may have committed here without
+// reaching a synchronous standby, and only a later commit that writes waits for it to arrive.
+func (l *Lookup) Replay(batch *pgx.Batch, key *Key) ([]byte, error) {
+	e, _, err := l.find(key)
+	if e.result != nil {
+		batch.Queue(`UPDATE purlin.journal SET fingerprint = fingerprint WHERE id = $1`, key.ID)
+	}
+	return e.result, err
+}
+
+// Receipts collects the results that a transaction stores.
+type Receipts struct {
+	ids, fingerprints, claims []uuid.UUID
+	results                   [][]byte
+}
+
+// Add notes the result of the write under a key.
+func (r *Receipts) Add(key *Key, result []byte) {
+	var claim uuid.UUID
+	if key.Claim != nil {
+		claim = key.Claim.ID
+	}
+	r.ids, r.fingerprints = append(r.ids, key.ID), append(r.fingerprints, key.Fingerprint)
+	r.claims, r.results = append(r.claims, claim), append(r.results, result)
+}
+
+// Queue adds the statement that stores the receipts, if there are any.
+func (r *Receipts) Queue(batch *pgx.Batch) {
+	if len(r.ids) > 0 {
+		batch.Queue(`
+			INSERT INTO purlin.journal (id, fingerprint, claim_id, result)
+			SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::bytea[])`,
+			r.ids, r.fingerprints, r.claims, r.results)
+	}
+}
+
+// Sweep removes the entries that are older than Retention.
+func Sweep(ctx context.Context, db pg.Querier) error {
+	for {
+		removed, err := db.Exec(ctx, `
+			DELETE FROM purlin.journal
+			WHERE id = ANY(ARRAY(
+				SELECT id FROM purlin.journal
+				WHERE created_at < now() - $1::interval AND (lease_until IS NULL OR lease_until < now())
+				LIMIT $2 FOR UPDATE SKIP LOCKED))`, Retention, sweepBatch)
+		if err != nil || removed.RowsAffected() < sweepBatch {
+			return err
+		}
+	}
+}

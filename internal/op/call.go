@@ -1,0 +1,156 @@
+package op
+
+import (
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/journal"
+	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// Request is what a transport knows of a call.
+type Request struct {
+	Method string
+	// Path is escaped, and below wire.BasePath. Query is the raw query string.
+	Path, Query  string
+	Header       http.Header
+	Body         []byte
+	Credential   Credential
+	OperationKey string
+	// Stoppable lets the context cut an orchestrating operation short. Otherwise it runs to its
+	// end, since work that stopped when its caller went away would be left half done.
+	Stoppable bool
+
+	// The rest is set for a call that a function makes.
+
+	// Parent is the call that the function runs for.
+	Parent   *Call
+	Function string
+	StepName string
+	Names    *Names
+	Hook     *Hook
+}
+
+// Call is one use of an operation.
+type Call struct {
+	Request
+	Operation *Operation
+
+	// Caller is nil for a public operation.
+	Caller *Caller
+	Config *config.Snapshot
+	Now    time.Time
+	// Key is nil unless the call is journalled.
+	Key *journal.Key
+	// Replayed is set if the result is that of an earlier request.
+	Replayed bool
+	Warnings []wire.Problem
+
+	dispatcher *Dispatcher
+	params     []param
+	depth      int
+	confirmed  bool
+	unstored   bool
+	// attempt is set while the work of a keyed orchestrating operation runs.
+	attempt *attempt
+	// step is set if Key is one of the parent's steps.
+	step *step
+
+	correlating sync.Once
+	correlation uuid.UUID
+}
+
+type param struct{ name, value string }
+
+// Names holds the ids behind the keys that one build was compiled with, by definition key.
+// Its calls are read through them, so that a later rename does not break it.
+type Names struct {
+	Entities map[string]EntityNames
+}
+
+// EntityNames holds a definition's id, and its fields' ids by key.
+type EntityNames struct {
+	ID     string
+	Fields map[string]string
+}
+
+// Hook is the save within which a hook reads.
+type Hook struct {
+	// Mutex is held by a read, since a hook's goroutines share the one transaction.
+	*sync.Mutex
+	Tx *txn.Tx
+	// Reads and ReadsByID hold the ids of the definitions that the hook declared.
+	Reads, ReadsByID []string
+}
+
+// Param returns a parameter of the path.
+func (c *Call) Param(name string) string {
+	for _, p := range c.params {
+		if p.name == name {
+			return p.value
+		}
+	}
+	return ""
+}
+
+// Confirm takes the version that config.Store.Check gave in a round trip begun after the call
+// arrived. It returns config.ErrStale unless the call's snapshot and caller still hold.
+func (c *Call) Confirm(version int64) error {
+	if version != c.Config.Version || c.Caller != nil && c.Caller.revoked.Load() {
+		return config.ErrStale
+	}
+	c.confirmed = true
+	return nil
+}
+
+func (c *Call) confirmNow() error {
+	store := c.dispatcher.Runner.Config
+	if err := store.Confirm(); err != nil {
+		return err
+	}
+	return c.Confirm(store.Current().Version)
+}
+
+// Warn adds warnings to the answer.
+func (c *Call) Warn(warning *fault.Error) { c.Warnings = append(c.Warnings, warning.Problems...) }
+
+// DoNotStore keeps the result of an orchestrating operation out of the journal, as a refusal is.
+func (c *Call) DoNotStore() { c.unstored = true }
+
+// Correlation returns the id that ties together everything done for one outside request.
+func (c *Call) Correlation() uuid.UUID {
+	if c.Parent != nil {
+		return c.Parent.Correlation()
+	}
+	c.correlating.Do(func() { c.correlation = uuid.Must(uuid.NewV7()) })
+	return c.correlation
+}
+
+// Entry starts an entry of the change log for something that this call did.
+func (c *Call) Entry(kind, context string, detail []byte) wire.LogEntry {
+	origin := wire.Origin{ActorID: c.Caller.ID, Source: wire.SourceUser, Function: c.Function, CorrelationID: c.Correlation()}
+	if c.Parent != nil {
+		origin.Source = wire.SourceFunction
+	} else if c.Caller == System {
+		origin.Source = wire.SourceSystem
+	}
+	for above := c.Parent; above != nil; above = above.Parent {
+		if above.Caller.ID != origin.ActorID {
+			origin.OnBehalfOfID = above.Caller.ID
+		}
+	}
+	return wire.LogEntry{At: c.Now, Kind: kind, Context: context, Origin: origin, Detail: detail}
+}
+
+// Audit logs a change to something other than a record, with its new state as the detail.
+func (c *Call) Audit(tx *txn.Tx, kind, id string, state any) error {
+	detail, err := encode(state, nil)
+	tx.Log(c.Entry(kind, id, detail))
+	return err
+}

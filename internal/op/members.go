@@ -1,0 +1,50 @@
+package op
+
+import (
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// The errors of members that many requests have.
+var (
+	ErrRowVersionRequired = fault.Malformed("request.rowVersion.required", "RowVersion is required. Send the one that you last read.")
+	ErrStaleRowVersion    = fault.Conflict("security.concurrency.staleRowVersion", "Someone else changed this since you read it. Read it again.")
+	ErrBadLimit           = fault.Malformed("request.limit.invalid", "Limit is out of range.")
+	ErrBadCursor          = fault.Malformed("request.cursor.invalid", "The cursor is not one that this request gave.")
+)
+
+// The sizes of a page.
+const (
+	DefaultLimit = 50
+	MaxLimit     = 1000
+)
+
+// Limit checks the size that a request asks for a page to have.
+func Limit(asked int) (int, error) {
+	if asked < 0 || asked > MaxLimit {
+		return 0, ErrBadLimit.Msgf("Limit must be from 1 to %d.", MaxLimit).At("Limit")
+	}
+	if asked == 0 {
+		return DefaultLimit, nil
+	}
+	return asked, nil
+}
+
+// CheckRowVersion compares the version that a request sent with the current one.
+func CheckRowVersion(sent, current string) *fault.Error {
+	if sent == "" {
+		return ErrRowVersionRequired.New().At("RowVersion")
+	}
+	if sent != current {
+		return ErrStaleRowVersion.New().At("RowVersion")
+	}
+	return nil
+}
+
+// PageOf makes a page from up to limit+1 items. The extra one only shows that more follow.
+func PageOf[T any](items []T, limit int, cursorAfter func(T) string) wire.Page[T] {
+	if len(items) <= limit {
+		return wire.Page[T]{Items: items}
+	}
+	return wire.Page[T]{Items: items[:limit], NextCursor: new(cursorAfter(items[limit-1]))}
+}

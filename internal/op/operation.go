@@ -1,0 +1,133 @@
+// Package op is where a use case is declared, once. The REST route, the OpenAPI document, the
+// error catalog and calls from functions all come from the declaration, and all pass through
+// Dispatch, which resolves the caller, confirms the configuration and makes writes safe to retry.
+package op
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/txn"
+)
+
+// DefaultMaxBody is the largest request body, unless an operation states its own.
+const DefaultMaxBody = 4 << 20
+
+// AnyMethod as a Spec's Method matches every method.
+const AnyMethod = "ANY"
+
+// Spec describes an operation.
+type Spec struct {
+	Name    string
+	Method  string
+	Path    string // Below wire.BasePath, with parameters in braces. It may end in "/*".
+	Summary string
+	Access  Access
+	// Errors lists the codes that are particular to the operation.
+	Errors  []*fault.Code
+	MaxBody int64
+	// Configures makes a transactional operation a change of configuration.
+	Configures bool
+	// InHooks lets a hook call the operation, which must then read through Call.Hook.
+	InHooks bool
+	// Raw passes the request's bytes on unread. The result is a link.Response, sent with no envelope.
+	Raw bool
+}
+
+// Operation is a declared use case.
+type Operation struct {
+	Spec
+	Request, Response reflect.Type
+	// Journalled is set if the operation takes an operation key.
+	Journalled bool
+	run        func(ctx context.Context, call *Call) ([]byte, error)
+}
+
+// Handler does the work of an operation. It may run more than once for one request.
+type Handler[Req, Resp any] func(ctx context.Context, call *Call, req Req) (Resp, error)
+
+// Encoded is a result of type T that its handler has already written as JSON.
+type Encoded[T any] []byte
+
+func (e Encoded[T]) encoded() ([]byte, reflect.Type) { return e, reflect.TypeFor[T]() }
+
+type encodedResult interface{ encoded() ([]byte, reflect.Type) }
+
+var inOrder = json.Deterministic(true)
+
+func encode(result any, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	if e, ok := result.(encodedResult); ok {
+		data, _ := e.encoded()
+		return data, nil
+	}
+	return json.Marshal(result, inOrder)
+}
+
+func declare[Req, Resp any](spec Spec, journalled bool, run func(context.Context, *Call, Req) ([]byte, error)) *Operation {
+	if spec.MaxBody == 0 {
+		spec.MaxBody = DefaultMaxBody
+	}
+	o := &Operation{Spec: spec, Request: reflect.TypeFor[Req](), Response: reflect.TypeFor[Resp](), Journalled: journalled}
+	if e, ok := any(*new(Resp)).(encodedResult); ok {
+		_, o.Response = e.encoded()
+	}
+	o.run = func(ctx context.Context, call *Call) ([]byte, error) {
+		var req Req
+		if err := decode(call, &req); err != nil {
+			return nil, err
+		}
+		return run(ctx, call, req)
+	}
+	return o
+}
+
+// Read declares an operation that the journal has no part in. Unless the handler confirms the
+// call in a round trip of its own, it is confirmed afterwards, and run again if that fails.
+func Read[Req, Resp any](spec Spec, handle Handler[Req, Resp]) *Operation {
+	return declare[Req, Resp](spec, false, func(ctx context.Context, call *Call, req Req) ([]byte, error) {
+		return encode(handle(ctx, call, req))
+	})
+}
+
+// Batched declares a write that shares its transaction with others. The handler hands the call
+// to a pipeline, which confirms it and journals it under Call.Key.
+func Batched[Req, Resp any](spec Spec, handle Handler[Req, Resp]) *Operation {
+	o := Read(spec, handle)
+	o.Journalled = true
+	return o
+}
+
+// Transactional declares a write that is one transaction.
+func Transactional[Req, Resp any](spec Spec, handle func(context.Context, *Call, *txn.Tx, Req) (Resp, error)) *Operation {
+	return declare[Req, Resp](spec, true, func(ctx context.Context, call *Call, req Req) (data []byte, err error) {
+		data, call.Replayed, err = call.transact(ctx, call.Key, spec.Configures, func(tx *txn.Tx) ([]byte, error) {
+			return encode(handle(ctx, call, tx, req))
+		})
+		return data, err
+	})
+}
+
+// Work is the part of an orchestrating operation that a replay skips.
+type Work[Resp any] func(ctx context.Context) (Resp, error)
+
+// Orchestrating declares a write that holds no connection while it runs. prepare checks the
+// request, also before a replay, and returns the work. Each write that the work makes goes
+// through Reconfigure or a call with this one as its Parent, and is journalled on its own.
+func Orchestrating[Req, Resp any](spec Spec, prepare func(*Call, Req) (Work[Resp], error)) *Operation {
+	return declare[Req, Resp](spec, true, func(ctx context.Context, call *Call, req Req) ([]byte, error) {
+		if err := call.confirmNow(); err != nil {
+			return nil, err
+		}
+		work, err := prepare(call, req)
+		if err != nil {
+			return nil, err
+		}
+		return call.orchestrate(ctx, func(ctx context.Context) ([]byte, error) { return encode(work(ctx)) })
+	})
+}

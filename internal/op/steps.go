@@ -1,0 +1,101 @@
+package op
+
+import (
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/internal/journal"
+)
+
+// attempt numbers the writes of one run of a keyed orchestrating operation. A write is known by
+// its content and how often that content has occurred, never by its position: another attempt
+// may take another path.
+type attempt struct {
+	claim  *journal.Claim
+	hasher *journal.Hasher
+
+	mu       sync.Mutex
+	contents map[uuid.UUID]*occurrences
+	taken    map[uuid.UUID]bool
+}
+
+type occurrences struct {
+	next int
+	// failed holds the numbers of writes that did not succeed. They are used again first, so
+	// that a failure in one attempt does not shift the numbers against another's.
+	failed []int
+}
+
+type step struct {
+	key     *journal.Key
+	attempt *attempt
+	content *occurrences
+	number  int
+}
+
+func (c *Call) parentAttempt() *attempt {
+	if c.Parent == nil {
+		return nil
+	}
+	return c.Parent.attempt
+}
+
+func (a *attempt) takeStep(content uuid.UUID) *step {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.contents == nil {
+		a.contents, a.taken = map[uuid.UUID]*occurrences{}, map[uuid.UUID]bool{}
+	}
+	if a.contents[content] == nil {
+		a.contents[content] = &occurrences{}
+	}
+	s := &step{attempt: a, content: a.contents[content]}
+	if last := len(s.content.failed) - 1; last >= 0 {
+		s.number, s.content.failed = s.content.failed[last], s.content.failed[:last]
+	} else {
+		s.number = s.content.next
+		s.content.next++
+	}
+	id := a.hasher.Sum(content[:], "occurrence", a.claim.ID.String(), strconv.Itoa(s.number))
+	s.key, a.taken[id] = &journal.Key{ID: id, Fingerprint: content, Claim: a.claim}, true
+	return s
+}
+
+func (s *step) giveBack() {
+	s.attempt.mu.Lock()
+	defer s.attempt.mu.Unlock()
+	s.content.failed = append(s.content.failed, s.number)
+	delete(s.attempt.taken, s.key.ID)
+}
+
+// Stable returns a time and a seed that are the same on every attempt of a keyed orchestrating
+// operation. For any other call they are its own time and "".
+func (c *Call) Stable() (time.Time, string) {
+	if c.attempt == nil {
+		return c.Now, ""
+	}
+	claim := c.attempt.claim
+	return claim.Started, c.attempt.hasher.Sum(claim.ID[:], "seed", strconv.FormatInt(claim.Started.UnixMicro(), 10)).String()
+}
+
+// Unrepeated returns the receipts of the writes that earlier attempts of the parent call made,
+// and that this attempt has not come to yet. A read should hide them, so that the function takes
+// the same path again.
+func (c *Call) Unrepeated() [][]byte {
+	a := c.parentAttempt()
+	if a == nil {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var receipts [][]byte
+	for id, receipt := range a.claim.Earlier {
+		if !a.taken[id] {
+			receipts = append(receipts, receipt)
+		}
+	}
+	return receipts
+}

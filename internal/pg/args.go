@@ -1,0 +1,31 @@
+package pg
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/purlin/purlin/internal/value"
+)
+
+// Args collects the bound values of a statement that is put together at run time.
+type Args []any
+
+// Bind adds a value of a PostgreSQL type, and returns its placeholder.
+func (a *Args) Bind(v any, sqlType string) string {
+	*a = append(*a, v)
+	return "$" + strconv.Itoa(len(*a)) + "::" + sqlType
+}
+
+// Value binds a value that is not empty. Text compares by code point, as it does in Go.
+func (a *Args) Value(v value.Value) string {
+	placeholder := a.Bind(v, v.Kind().SQLType())
+	if v.Kind() == value.Text {
+		return "(" + placeholder + ` COLLATE "C")`
+	}
+	return placeholder
+}
+
+// Literal quotes a value for DDL, which takes no bound values.
+func Literal(v value.Value) string {
+	return "'" + strings.ReplaceAll(v.String(), "'", "''") + "'"
+}

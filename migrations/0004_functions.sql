@@ -1,0 +1,31 @@
+-- +goose Up
+
+CREATE TABLE purlin.builds (
+    id uuid PRIMARY KEY,
+    created_at timestamptz NOT NULL,
+    created_by text NOT NULL,
+    -- Of everything that went into the artifact, so that an unchanged deploy builds nothing.
+    digest text NOT NULL,
+    files json NOT NULL,
+    -- The generated package, and the ids behind the keys that it uses.
+    schema text NOT NULL,
+    names json NOT NULL,
+    manifest json NOT NULL
+);
+
+-- Only recent builds keep their program. An older one is compiled again when it is activated.
+-- It is stored before its build, so that a deploy holds the configuration lock only briefly.
+CREATE TABLE purlin.artifacts (
+    build_id uuid PRIMARY KEY,
+    used_at timestamptz NOT NULL DEFAULT now(),
+    platform text NOT NULL,
+    contract integer NOT NULL,
+    content bytea NOT NULL
+);
+ALTER TABLE purlin.artifacts ALTER COLUMN content SET STORAGE EXTERNAL;
+
+CREATE TABLE purlin.project (
+    active_build_id uuid REFERENCES purlin.builds
+);
+CREATE UNIQUE INDEX project_has_one_row ON purlin.project ((true));
+INSERT INTO purlin.project VALUES (NULL);

@@ -1,0 +1,57 @@
+// Package migrations holds the forward-only SQL that makes Purlin's own tables, and runs it.
+package migrations
+
+import (
+	"context"
+	"embed"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// lockID is the advisory lock under which one host at a time migrates.
+const lockID = 0x5075_726c_696e
+
+// Run brings the database up to date, and returns the versions that it applied.
+// It refuses a database that a newer program has migrated.
+func Run(ctx context.Context, config *pgx.ConnConfig) (applied []int64, err error) {
+	lock, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = lock.Close(context.WithoutCancel(ctx)) }() // Closing frees the lock.
+	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock($1)`, lockID); err != nil {
+		return nil, fmt.Errorf("take the migration lock: %w", err)
+	}
+	if _, err := lock.Exec(ctx, `CREATE SCHEMA IF NOT EXISTS purlin`); err != nil {
+		return nil, fmt.Errorf("create the schema purlin: %w", err)
+	}
+
+	db := stdlib.OpenDB(*config)
+	defer func() { _ = db.Close() }()
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, files,
+		goose.WithTableName("purlin.migrations"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return nil, err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the database's version: %w", err)
+	}
+	if current > known {
+		return nil, fmt.Errorf("the database is at version %d, and this program knows only version %d: run a newer Purlin", current, known)
+	}
+	results, err := provider.Up(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("migrate: %w", err)
+	}
+	for _, result := range results {
+		applied = append(applied, result.Source.Version)
+	}
+	return applied, nil
+}

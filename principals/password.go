@@ -1,0 +1,86 @@
+package principals
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/purlin/purlin/internal/fault"
+)
+
+// The length of a password, in characters.
+const (
+	MinPasswordLength = 8
+	MaxPasswordLength = 1024
+)
+
+const (
+	concurrentHashes = 2
+	saltSize         = 16
+	hashSize         = 32
+	costFormat       = "m=%d,t=%d,p=%d"
+)
+
+// cost is stored with each hash, so that it can be raised without locking anyone out.
+type cost struct {
+	kibibytes, passes uint32
+	threads           uint8
+}
+
+var currentCost = cost{kibibytes: 19 << 10, passes: 2, threads: 1}
+
+// noPassword stands in where there is no account or no password, so that the answer takes as long.
+var noPassword = writeHash(currentCost, make([]byte, saltSize), make([]byte, hashSize))
+
+func checkPassword(password string) *fault.Error {
+	if n := utf8.RuneCountInString(password); n < MinPasswordLength || n > MaxPasswordLength {
+		return ErrInvalid.Msgf("A password has %d to %d characters.", MinPasswordLength, MaxPasswordLength).At("Password")
+	}
+	return nil
+}
+
+func (m *Module) derive(ctx context.Context, password string, c cost, salt []byte) ([]byte, error) {
+	select {
+	case m.hashing <- struct{}{}:
+		defer func() { <-m.hashing }()
+		return argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.passes, c.kibibytes, c.threads, hashSize), nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (m *Module) hashPassword(ctx context.Context, password string) (string, error) {
+	salt := make([]byte, saltSize)
+	rand.Read(salt)
+	hash, err := m.derive(ctx, password, currentCost, salt)
+	return writeHash(currentCost, salt, hash), err
+}
+
+// writeHash uses the PHC string format.
+func writeHash(c cost, salt, hash []byte) string {
+	encode := base64.RawStdEncoding.EncodeToString
+	return fmt.Sprintf("$argon2id$v=%d$"+costFormat+"$%s$%s", argon2.Version, c.kibibytes, c.passes, c.threads, encode(salt), encode(hash))
+}
+
+func (m *Module) passwordMatches(ctx context.Context, password, stored string) (bool, error) {
+	parts := strings.Split(stored, "$")
+	if len(parts) != 6 {
+		return false, errors.New("a stored password hash is not in the PHC format")
+	}
+	var c cost
+	_, costErr := fmt.Sscanf(parts[3], costFormat, &c.kibibytes, &c.passes, &c.threads)
+	salt, saltErr := base64.RawStdEncoding.DecodeString(parts[4])
+	if err := errors.Join(costErr, saltErr); err != nil {
+		return false, fmt.Errorf("read a stored password hash: %w", err)
+	}
+	hash, err := m.derive(ctx, password, c, salt)
+	return subtle.ConstantTimeCompare([]byte(writeHash(c, salt, hash)), []byte(stored)) == 1, err
+}

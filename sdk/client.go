@@ -1,0 +1,89 @@
+package sdk
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/principalwire"
+)
+
+// How a client repeats a request that got no answer, or the answer 503.
+const (
+	clientAttempts  = 4
+	firstRetryPause = 100 * time.Millisecond
+)
+
+// Client reaches a host over REST. Every write carries an operation key, so the client can
+// safely repeat a request that got no answer, and does.
+type Client struct {
+	// URL is the host's address, as in http://127.0.0.1:8080.
+	URL   string
+	Token string
+	// HTTP, if nil, is http.DefaultClient.
+	HTTP *http.Client
+}
+
+// Login signs in, and returns a client with the session's token.
+func Login(ctx context.Context, url, userNameOrEmail, password string) (*Client, error) {
+	var session principalwire.Session
+	request := principalwire.LoginRequest{UserNameOrEmail: userNameOrEmail, Password: password}
+	if err := Call(WithClient(ctx, &Client{URL: url}), http.MethodPost, "auth/login", request, &session); err != nil {
+		return nil, err
+	}
+	return &Client{URL: url, Token: session.AccessToken}, nil
+}
+
+func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+	if key == "" && method != http.MethodGet {
+		key = uuid.Must(uuid.NewV7()).String()
+	}
+	for attempt, pause := 1, firstRetryPause; ; attempt, pause = attempt+1, 2*pause {
+		data, err := c.send(ctx, key, method, path, body)
+		failure, answered := errors.AsType[*Error](err)
+		if err == nil || answered && failure.Status != http.StatusServiceUnavailable || attempt == clientAttempts {
+			return data, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+wire.BasePath+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	}
+	if key != "" {
+		request.Header.Set(wire.KeyHeader, key)
+	}
+	response, err := cmp.Or(c.HTTP, http.DefaultClient).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	var envelope wire.Envelope
+	if err := json.NewDecoder(response.Body).Decode(&envelope); err != nil || !envelope.Success && len(envelope.Errors) == 0 {
+		return nil, fmt.Errorf("%s answered %s, and not as a Purlin host does", c.URL, response.Status)
+	}
+	if !envelope.Success {
+		return nil, &Error{Status: response.StatusCode, Problems: envelope.Errors}
+	}
+	return envelope.Data, nil
+}

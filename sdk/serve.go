@@ -1,0 +1,122 @@
+package sdk
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/purlin/purlin/sdk/wire/link"
+)
+
+// Serve runs the workspace's functions for the host that started this program. Call it once,
+// from main. It does not return: the process ends when the host lets go of it.
+func Serve(functions ...Function) {
+	if os.Getenv(link.Marker) == "" {
+		log.Fatal("This program is a Purlin workspace's logic, and only a host runs it. Use: purlin dev DIR")
+	}
+	socket := os.NewFile(link.Descriptor, "host")
+	conn, err := net.FileConn(socket)
+	if err = errors.Join(err, socket.Close()); err != nil {
+		log.Fatal("cannot reach the host: ", err)
+	}
+	manifest := link.Manifest{Contract: link.Contract, Faults: map[int]string{}}
+	for i, f := range functions {
+		if manifest.Functions = append(manifest.Functions, f.declared); f.fault != nil {
+			manifest.Faults[i] = f.fault.Error()
+		}
+	}
+	if err := json.NewEncoder(conn).Encode(manifest); err != nil {
+		log.Fatal("cannot reach the host: ", err)
+	}
+	peer := link.NewPeer(conn, bufio.NewReaderSize(conn, link.ReadBuffer))
+	peer.Run(func(id uint64, request link.Message) {
+		go (&invocation{peer: peer, id: id}).run(functions, request)
+	})
+	os.Exit(0)
+}
+
+// invocation is one call of a function.
+type invocation struct {
+	link.Invoke
+	peer *link.Peer
+	id   uint64
+
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func (i *invocation) run(functions []Function, request link.Message) {
+	var answer *link.Message
+	defer func() {
+		if answer == nil { // A panic, or runtime.Goexit.
+			answer = new(link.Failure(link.Outcome{Panicked: true, Detail: fmt.Sprintf("%v\n%s", recover(), debug.Stack())}))
+		}
+		i.peer.Answer(i.id, *answer)
+	}()
+	if err := json.Unmarshal(request.Head, &i.Invoke); err != nil {
+		panic(err)
+	}
+	ctx := context.WithValue(context.Background(), scopeKey{}, scope{invocation: i})
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(i.Timeout)*time.Millisecond)
+	defer cancel()
+	result, err := functions[i.Function].run(ctx, request.Body)
+	if err == nil {
+		answer = &link.Message{Body: result}
+		return
+	}
+	_, unfit := errors.AsType[badArguments](err)
+	answer = new(link.Failure(link.Outcome{Refusal: refusalIn(err), TimedOut: ctx.Err() != nil, BadArguments: unfit, Detail: err.Error()}))
+}
+
+// call asks the host for an operation, on behalf of this invocation.
+func (i *invocation) call(ctx context.Context, s scope, method, path string, body []byte) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	head, err := json.Marshal(link.Call{Invocation: i.id, Method: method, Path: path, Key: s.key, Step: s.step, AsSystem: s.asSystem})
+	if err != nil {
+		return nil, err
+	}
+	answers, err := i.peer.Request(link.Message{Head: head, Body: body}, nil)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case answer, ok := <-answers:
+		if !ok {
+			return nil, link.ErrClosed
+		}
+		if len(answer.Head) == 0 {
+			return answer.Body, nil
+		}
+		var outcome link.Outcome
+		if err := unmarshalExact(answer.Head, &outcome); err != nil {
+			return nil, err
+		}
+		if outcome.Refusal == nil {
+			return nil, errors.New(outcome.Detail)
+		}
+		return nil, outcome.Refusal
+	}
+}
+
+// count returns how often it was called with this name before.
+func (i *invocation) count(name string) int {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.counts == nil {
+		i.counts = map[string]int{}
+	}
+	i.counts[name]++
+	return i.counts[name] - 1
+}

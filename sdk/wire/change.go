@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Source says what kind of thing made a change.
+type Source string
+
+// The sources of a change.
+const (
+	SourceUser     Source = "User"
+	SourceFunction Source = "Function"
+	SourceSystem   Source = "System"
+)
+
+// Enum lists the sources.
+func (Source) Enum() []Source { return []Source{SourceUser, SourceFunction, SourceSystem} }
+
+// Origin says who made a change, and through what.
+type Origin struct {
+	ActorID string `json:"ActorId"`
+	// OnBehalfOfID is the user whose call led a function to act as the system.
+	OnBehalfOfID  string `json:"OnBehalfOfId,omitzero"`
+	Source        Source
+	Function      string    `json:",omitzero"`
+	CorrelationID uuid.UUID `json:"CorrelationId"`
+}
+
+// LogEntry is one row of the change log.
+type LogEntry struct {
+	Cursor string
+	At     time.Time
+	// Kind names the resource and what happened to it, as in "record.Update".
+	Kind string
+	// Context is the id of a record's definition, or of any other resource itself.
+	Context  string
+	RecordID uuid.UUID `json:"RecordId,omitzero"`
+	Version  int64     `json:",omitzero"`
+	Origin
+	Reason string `json:",omitzero"`
+	Detail json.RawMessage
+}
+
+// LogRequest asks for the entries after a cursor; with none, from the start.
+type LogRequest struct {
+	After string `json:",omitzero"`
+	Limit int    `json:",omitzero"`
+}

@@ -1,0 +1,132 @@
+package entitywire
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// Values maps field keys to JSON values. They stay raw so that no number passes through a float.
+type Values map[string]json.RawMessage
+
+// Record is one instance of a definition. After a delete, or a write whose result the caller
+// may not see, it holds only ID and RowVersion.
+type Record struct {
+	ID          uuid.UUID `json:"Id"`
+	RowVersion  string
+	Number      string    `json:",omitzero"`
+	DisplayName string    `json:",omitzero"`
+	CreatedAt   time.Time `json:",omitzero"`
+	CreatedBy   string    `json:",omitzero"`
+	UpdatedAt   time.Time `json:",omitzero"`
+	UpdatedBy   string    `json:",omitzero"`
+	ArchivedAt  *time.Time
+	Values      Values
+}
+
+// SaveKind says what a save does to its record. The action of the same name allows it.
+type SaveKind string
+
+// The kinds of save.
+const (
+	SaveCreate  = SaveKind(Create)
+	SaveUpdate  = SaveKind(Update)
+	SaveArchive = SaveKind(Archive)
+	SaveRestore = SaveKind(Restore)
+	SaveDelete  = SaveKind(Delete)
+)
+
+// Enum lists the kinds of save.
+func (SaveKind) Enum() []SaveKind {
+	return []SaveKind{SaveCreate, SaveUpdate, SaveArchive, SaveRestore, SaveDelete}
+}
+
+// SetsValues reports whether a save of this kind can change fields.
+func (k SaveKind) SetsValues() bool { return k == SaveCreate || k == SaveUpdate }
+
+// CreateRequest makes a record. A missing key takes its field's default.
+type CreateRequest struct {
+	ID     uuid.UUID `json:"Id,omitzero"`
+	Values Values
+}
+
+// UpdateRequest changes a record. A missing key keeps its value, and null clears it.
+type UpdateRequest struct {
+	RowVersion string
+	Values     Values
+}
+
+// LifecycleRequest archives, restores or deletes a record.
+type LifecycleRequest struct {
+	RowVersion string
+	Reason     string
+}
+
+// CompositeRequest saves several records, all or none.
+type CompositeRequest struct {
+	Steps []Step
+}
+
+// Step is one save of a composite.
+type Step struct {
+	StepID     string `json:"StepId"`
+	Kind       SaveKind
+	Entity     string
+	ID         uuid.UUID `json:"Id,omitzero"`
+	RowVersion string    `json:",omitzero"`
+	Values     Values    `json:",omitzero"`
+	Reason     string    `json:",omitzero"`
+}
+
+// CompositeResult holds each step's record, in the order of the request.
+type CompositeResult struct {
+	Steps []StepResult
+}
+
+// StepResult is the record that one step left.
+type StepResult struct {
+	StepID string `json:"StepId"`
+	Record
+}
+
+// Archived says which records a query considers.
+type Archived string
+
+// The choices of Archived. The default is ExcludeArchived.
+const (
+	ExcludeArchived Archived = "Exclude"
+	IncludeArchived Archived = "Include"
+	OnlyArchived    Archived = "Only"
+)
+
+// Enum lists the choices.
+func (Archived) Enum() []Archived { return []Archived{ExcludeArchived, IncludeArchived, OnlyArchived} }
+
+// QueryRequest asks for a page of records.
+type QueryRequest struct {
+	Filter   string                     `json:",omitzero"`
+	Params   map[string]json.RawMessage `json:",omitzero"`
+	Sort     []string                   `json:",omitzero"`
+	Archived Archived                   `json:",omitzero"`
+	Count    bool                       `json:",omitzero"`
+	wire.PageRequest
+}
+
+// Change is one entry of a record's history.
+type Change struct {
+	Kind       SaveKind
+	At         time.Time
+	RowVersion string
+	wire.Origin
+	Reason  string `json:",omitzero"`
+	Changes map[string]FieldChange
+}
+
+// FieldChange is a value before and after a change.
+type FieldChange struct {
+	Old json.RawMessage
+	New json.RawMessage
+}

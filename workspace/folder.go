@@ -1,0 +1,108 @@
+package workspace
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/purlin/purlin/functions"
+	"github.com/purlin/purlin/functions/build"
+	"github.com/purlin/purlin/internal/section"
+)
+
+// DataMarker is a file that every data folder holds. Such a folder is never read as part of a workspace.
+const DataMarker = "purlin.lock"
+
+// editorSDK is where a workspace keeps a copy of the SDK for its editor.
+const editorSDK = "./.purlin/sdk"
+
+// The starter's files end in .txt, so that its Go is no package of this module.
+//
+//go:embed starter
+var starter embed.FS
+
+// Read returns the files of a workspace folder that a host may need. It passes over tests, and
+// over files and folders whose names start with a dot.
+func Read(dir string) (map[string]string, error) {
+	files, folder := map[string]string{}, os.DirFS(dir)
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		if entry.IsDir() {
+			if _, err := fs.Stat(folder, path.Join(name, DataMarker)); err == nil || hidden || entry.Name() == "node_modules" {
+				return fs.SkipDir
+			}
+			return nil
+		}
+		if hidden || name == build.SchemaFile || strings.HasSuffix(name, "_test.go") || !section.IsYAML(name) && !functions.IsSource(name) {
+			return nil
+		}
+		content, err := fs.ReadFile(folder, name)
+		if err == nil && !utf8.Valid(content) {
+			err = fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
+		}
+		files[name] = string(content)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the workspace %s: %w", dir, err)
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no workspace files; purlin init writes a starter", dir)
+	}
+	return files, nil
+}
+
+// Init writes a starter workspace into a folder. It overwrites nothing.
+func Init(dir string) error {
+	files, err := build.ModuleFiles(nil, editorSDK)
+	if err != nil {
+		return err
+	}
+	files[".gitignore"] = ".purlin/\npurlin-data/\n"
+	err = fs.WalkDir(starter, "starter", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			content, _ := starter.ReadFile(name)
+			files[strings.TrimSuffix(strings.TrimPrefix(name, "starter/"), ".txt")] = string(content)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for name := range maps.Keys(files) {
+		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s exists already; choose an empty folder", filepath.Join(dir, name))
+		}
+	}
+	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, editorSDK)))
+}
+
+// Refresh updates what a workspace folder keeps for its editor: the generated schema and, if its
+// go.mod points there, the copy of the SDK.
+func Refresh(dir, schema string) error {
+	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if errors.Is(err, fs.ErrNotExist) { // No editor could resolve the imports anyway.
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if strings.Contains(string(mod), editorSDK) {
+		if err := build.WriteSDK(filepath.Join(dir, editorSDK)); err != nil {
+			return err
+		}
+	}
+	if old, _ := os.ReadFile(filepath.Join(dir, build.SchemaFile)); string(old) == schema {
+		return nil
+	}
+	return build.WriteFiles(dir, map[string]string{build.SchemaFile: schema})
+}
