@@ -1,0 +1,2 @@
+\set id random(1, :tickets)
+SELECT * FROM floor.tickets WHERE id = :id;

@@ -1,0 +1,5 @@
+Key: customer
+Fields:
+  - { Key: name, Type: String, Required: true }
+Access:
+  - { Role: everyone, Allow: [View, Create] }
