@@ -44,13 +44,13 @@ func measureFloor(r *report, parent string) error {
 		if !slices.Contains([]string{"get", "page", "update", "create"}, w.name) || !chosen(onlyWorks, w.name) {
 			continue
 		}
-		err := r.measure("pgbench", w, func(connections int) (f figure, _ error) {
+		err := r.measure(w, contender{"pgbench", func(connections int) (f figure, _ error) {
 			printed, err := run("pgbench", "-D", "-n", "-M", "prepared", "-c", strconv.Itoa(connections), "-T", strconv.Itoa(*seconds), "-f", "bench/sql/"+w.script+".sql")
 			if _, result, _ := strings.Cut(printed, "tps = "); err == nil {
 				_, err = fmt.Sscan(result, &f.rate)
 			}
 			return f, err
-		})
+		}})
 		if err != nil {
 			return err
 		}

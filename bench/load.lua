@@ -114,10 +114,12 @@ function init(args)
   system, work, byId, sent = systems[args[1]], works[args[2]], {}, 0
   tickets = {}
   dofile(args[3])
-  for line in io.lines(args[3] .. ".tickets") do
-    local id, user, version, title = match(line, "(%S+) (%d+) (%S+) (.*)")
-    tickets[#tickets + 1] = { id = id, user = tonumber(user), version = version, title = title }
-    byId[id] = tickets[#tickets]
+  if work == works.get or work == works.update then
+    for line in io.lines(args[3] .. ".tickets") do
+      local id, user, version, title = match(line, "(%S+) (%d+) (%S+) (.*)")
+      tickets[#tickets + 1] = { id = id, user = tonumber(user), version = version, title = title }
+      byId[id] = tickets[#tickets]
+    end
   end
   math.randomseed(tonumber(args[4]))
 end

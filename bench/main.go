@@ -1,4 +1,4 @@
-// Command bench measures Purlin beside PocketBase and plain PostgreSQL, one after another on
+// Command bench measures Purlin beside PocketBase and plain PostgreSQL, taking turns on
 // this machine. Run it with "make bench", from the top of the repository, with nothing else running.
 package main
 
@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	seconds     = flag.Int("seconds", 5, "length of one measurement")
-	rounds      = flag.Int("rounds", 3, "measurements of each figure, of which the median counts")
+	seconds     = flag.Int("seconds", 3, "length of one measurement")
+	rounds      = flag.Int("rounds", 5, "measurements of each figure, of which the median counts")
 	ticketCount = flag.Int("tickets", 100_000, "tickets to start with")
 	onlySystems = flag.String("systems", "pocketbase,purlin,pgbench,footprint", "what to measure")
 	onlyWorks   = flag.String("works", "empty,get,page,call,keyedcall,update,create,hook", "kinds of work to measure")
@@ -69,12 +69,9 @@ func main() {
 
 func run(dir string) error {
 	r := &report{figures: map[cell]figure{}}
-	for _, s := range []system{&pocketBase{}, &purlin{}} {
-		if chosen(onlySystems, s.name()) {
-			if err := measureSystem(r, s, dir); err != nil {
-				return fmt.Errorf("%s: %w", s.name(), err)
-			}
-		}
+	systems := slices.DeleteFunc([]system{&pocketBase{}, &purlin{}}, func(s system) bool { return !chosen(onlySystems, s.name()) })
+	if err := measureSystems(r, systems, dir); err != nil {
+		return err
 	}
 	if chosen(onlySystems, "pgbench") {
 		if err := measureFloor(r, dir); err != nil {

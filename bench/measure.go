@@ -35,40 +35,61 @@ type session struct {
 	peak   float64
 }
 
-func measureSystem(r *report, s system, dir string) error {
-	defer s.stop()
-	if chosen(onlyWorks, fromEmpty.name) {
-		err := r.measure(s.name(), fromEmpty, func(connections int) (figure, error) {
+func measureSystems(r *report, systems []system, dir string) error {
+	var contenders []contender
+	for _, s := range systems {
+		defer s.stop()
+		contenders = append(contenders, contender{s.name(), func(connections int) (figure, error) {
 			defer s.stop()
 			empty, err := newSession(s, dir, 0)
 			if err != nil {
 				return figure{}, err
 			}
 			return empty.drive(fromEmpty, connections)
-		})
-		if err != nil {
+		}})
+	}
+	if chosen(onlyWorks, fromEmpty.name) {
+		if err := r.measure(fromEmpty, contenders...); err != nil {
 			return err
 		}
 	}
-	full, err := newSession(s, dir, *ticketCount)
-	if err != nil {
-		return err
+
+	sessions := make([]*session, len(systems))
+	for i, s := range systems {
+		var err error
+		if sessions[i], err = newSession(s, dir, *ticketCount); err != nil {
+			return err
+		}
 	}
 	for _, w := range works {
-		if w == fromEmpty || !chosen(onlyWorks, w.name) || w.name == "keyedcall" && s.name() != "purlin" {
-			continue
-		}
-		if w == withHook {
-			if err := full.addHook(); err != nil {
+		if w != fromEmpty && chosen(onlyWorks, w.name) {
+			if err := measureWork(r, w, sessions); err != nil {
 				return err
 			}
 		}
-		if err := r.measure(s.name(), w, func(connections int) (figure, error) { return full.drive(w, connections) }); err != nil {
+	}
+	for _, s := range sessions {
+		r.notef("Peak memory of the %s process under load: %.0f MB", s.name(), s.peak)
+		if err := s.checkCreated(); err != nil {
 			return err
 		}
 	}
-	r.notef("Peak memory of the %s process under load: %.0f MB", s.name(), full.peak)
-	return full.checkCreated()
+	return nil
+}
+
+func measureWork(r *report, w work, sessions []*session) error {
+	var contenders []contender
+	for _, s := range sessions {
+		if w == withHook {
+			if err := s.addHook(); err != nil {
+				return err
+			}
+		}
+		if w.name != "keyedcall" || s.name() == "purlin" {
+			contenders = append(contenders, contender{s.name(), func(connections int) (figure, error) { return s.drive(w, connections) }})
+		}
+	}
+	return r.measure(w, contenders...)
 }
 
 // newSession starts the system on an empty folder, and fills it through its own API.

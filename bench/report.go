@@ -20,23 +20,34 @@ type report struct {
 	notes   []string
 }
 
-// measure records, for each number of connections, the round with the median rate.
-func (r *report) measure(system string, w work, round func(connections int) (figure, error)) error {
+// contender runs one round of a work.
+type contender struct {
+	system string
+	round  func(connections int) (figure, error)
+}
+
+// measure records, for each number of connections, each contender's round with the median rate.
+// They take turns, so that a machine whose speed drifts favours none.
+func (r *report) measure(w work, contenders ...contender) error {
 	for _, connections := range connectionCounts {
 		if !chosen(onlyConns, connections) {
 			continue
 		}
-		figures := make([]figure, *rounds)
-		for i := range figures {
-			var err error
-			if figures[i], err = round(connections); err != nil {
-				return fmt.Errorf("%s: %w", w.name, err)
+		figures := map[string][]figure{}
+		for range *rounds {
+			for _, c := range contenders {
+				f, err := c.round(connections)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", c.system, w.name, err)
+				}
+				log.Printf("%-10s %-9s %2d connections: %6.0f/s, median %.2f ms, p99 %.2f ms", c.system, w.name, connections, f.rate, f.median, f.p99)
+				figures[c.system] = append(figures[c.system], f)
 			}
-			log.Printf("%-10s %-9s %2d connections: %6.0f/s, median %.2f ms, p99 %.2f ms",
-				system, w.name, connections, figures[i].rate, figures[i].median, figures[i].p99)
 		}
-		slices.SortFunc(figures, func(a, b figure) int { return cmp.Compare(a.rate, b.rate) })
-		r.figures[cell{system, w.name, connections}] = figures[len(figures)/2]
+		for system, all := range figures {
+			slices.SortFunc(all, func(a, b figure) int { return cmp.Compare(a.rate, b.rate) })
+			r.figures[cell{system, w.name, connections}] = all[len(all)/2]
+		}
 	}
 	return nil
 }

@@ -74,7 +74,6 @@ type hookCall struct {
 	err        error
 }
 
-// hookInput writes a link.Save.
 func hookInput(view *model.View, s *save.Save) []byte {
 	input := append(append(append(make([]byte, 0, 1024), `{"Kind":"`...), s.Kind...), '"')
 	if s.Reason != "" {

@@ -15,10 +15,10 @@ import (
 
 // codec moves values between a generated struct and a record's wire form.
 type codec[T any] struct {
-	// system holds, for each member of the wire record that T has, its index there and in T.
-	system [][2]int
-	fields []codecField
-	id     int
+	// members holds the index in T of each member of a record, and values that of each value.
+	members, values map[string]int
+	fields          []codecField
+	id              int
 	// version is the index of RowVersion.
 	version int
 }
@@ -33,13 +33,15 @@ type codecField struct {
 var null = json.RawMessage("null")
 
 func newCodec[T any]() codec[T] {
-	var c codec[T]
+	c := codec[T]{members: map[string]int{}, values: map[string]int{}}
 	for f := range reflect.TypeFor[T]().Fields() {
 		if key, ok := f.Tag.Lookup("purlin"); ok {
 			zeroIsEmpty := f.Type == reflect.TypeFor[uuid.UUID]() || f.Type == reflect.TypeFor[Date]() || f.Type == reflect.TypeFor[time.Time]()
-			c.fields = append(c.fields, codecField{key, f.Index[0], zeroIsEmpty})
-		} else if member, ok := reflect.TypeFor[entitywire.Record]().FieldByName(f.Name); ok && member.Type == f.Type {
-			c.system = append(c.system, [2]int{member.Index[0], f.Index[0]})
+			c.fields, c.values[key] = append(c.fields, codecField{key, f.Index[0], zeroIsEmpty}), f.Index[0]
+		} else if f.Name == "ID" {
+			c.members["Id"] = f.Index[0]
+		} else if f.IsExported() {
+			c.members[f.Name] = f.Index[0]
 		}
 	}
 	id, hasID := reflect.TypeFor[T]().FieldByName("ID")
@@ -58,24 +60,25 @@ func (c *codec[T]) idOf(t *T) *uuid.UUID {
 
 func (c *codec[T]) versionOf(t *T) string { return reflect.ValueOf(t).Elem().Field(c.version).String() }
 
-// decode returns nil for a nil record.
-func (c *codec[T]) decode(record *entitywire.Record) (*T, error) {
-	if record == nil {
-		return nil, nil //nolint:nilnil // A save has no old record on create, and no new one on delete.
-	}
-	t := new(T)
-	from, to := reflect.ValueOf(record).Elem(), reflect.ValueOf(t).Elem()
-	for _, index := range c.system {
-		to.Field(index[1]).Set(from.Field(index[0]))
-	}
-	for _, f := range c.fields {
-		if raw, ok := record.Values[f.key]; ok && !bytes.Equal(raw, null) {
-			if err := json.Unmarshal(raw, to.Field(f.index).Addr().Interface()); err != nil {
-				return nil, fmt.Errorf("read the field %s: %w", f.key, err)
-			}
+// decode replaces target by an entitywire.Record.
+func (c *codec[T]) decode(record []byte, target *T) error {
+	to := reflect.ValueOf(target).Elem()
+	to.SetZero()
+	return c.fill(to, record, c.members)
+}
+
+func (c *codec[T]) fill(to reflect.Value, object []byte, indexes map[string]int) (err error) {
+	for name, raw := range members(object) {
+		if index, known := indexes[string(name)]; known {
+			err = setField(to.Field(index), raw)
+		} else if string(name) == "Values" {
+			err = c.fill(to, raw, c.values)
+		}
+		if err != nil {
+			return fmt.Errorf("read %s: %w", name, err)
 		}
 	}
-	return t, nil
+	return nil
 }
 
 // encode returns every field's value.

@@ -129,6 +129,10 @@ func Call(ctx context.Context, method, path string, request, result any) (err er
 
 // unmarshalExact gives a number that lands in an interface as a json.Number, and not as a float.
 func unmarshalExact(data []byte, target any) error {
+	if raw, ok := target.(*json.RawMessage); ok {
+		*raw = data
+		return nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	return decoder.Decode(target)

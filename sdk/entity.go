@@ -33,20 +33,11 @@ func (e *Entity[T]) path(rest string) string { return "entity/" + e.key + "/inst
 
 // record makes a call that answers with a record.
 func (e *Entity[T]) record(ctx context.Context, method, path string, request any) (result T, err error) {
-	var record entitywire.Record
-	if err := Call(ctx, method, e.path(path), request, &record); err != nil {
-		return result, err
+	var record json.RawMessage
+	if err = Call(ctx, method, e.path(path), request, &record); err == nil {
+		err = e.codec.decode(record, &result)
 	}
-	err = e.fill(&result, &record)
 	return result, err
-}
-
-func (e *Entity[T]) fill(target *T, record *entitywire.Record) error {
-	decoded, err := e.codec.decode(record)
-	if err == nil {
-		*target = *decoded
-	}
-	return err
 }
 
 // Get returns a record, archived or not.
@@ -126,13 +117,13 @@ func (e *Entity[T]) Query(ctx context.Context, query Query) (page Page[T], err e
 			return page, fmt.Errorf("write the parameter %s: %w", name, err)
 		}
 	}
-	var found wire.Page[entitywire.Record]
+	var found wire.Page[json.RawMessage]
 	if err := Call(ctx, http.MethodPost, e.path("/query"), request, &found); err != nil {
 		return page, err
 	}
 	page.Items = make([]T, len(found.Items))
 	for i := range found.Items {
-		if err := e.fill(&page.Items[i], &found.Items[i]); err != nil {
+		if err := e.codec.decode(found.Items[i], &page.Items[i]); err != nil {
 			return page, err
 		}
 	}

@@ -1,12 +1,12 @@
 package sdk
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
-	"github.com/purlin/purlin/sdk/wire/link"
 )
 
 // SaveKind says what a save does to its record.
@@ -62,16 +62,23 @@ func Validation[T any](key string, entity *Entity[T], hook func(context.Context,
 func (e *Entity[T]) bind(f Function, run func(context.Context, *Save[T]) ([]byte, error)) Function {
 	f.declared.Entity = e.key
 	f.run = func(ctx context.Context, input []byte) (_ []byte, err error) {
-		var sent link.Save
-		if err := json.Unmarshal(input, &sent); err != nil {
-			return nil, err
-		}
-		save := &Save[T]{Kind: sent.Kind, Reason: sent.Reason}
-		if save.Old, err = e.codec.decode(sent.Old); err != nil {
-			return nil, err
-		}
-		if save.New, err = e.codec.decode(sent.New); err != nil {
-			return nil, err
+		save := &Save[T]{}
+		for name, raw := range members(input) {
+			switch string(name) {
+			case "Kind":
+				save.Kind = SaveKind(bytes.Trim(raw, `"`))
+			case "Reason":
+				err = json.Unmarshal(raw, &save.Reason)
+			case "Old":
+				save.Old = new(T)
+				err = e.codec.decode(raw, save.Old)
+			case "New":
+				save.New = new(T)
+				err = e.codec.decode(raw, save.New)
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
 		return run(ctx, save)
 	}

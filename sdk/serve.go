@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/purlin/purlin/sdk/wire/link"
@@ -37,10 +38,31 @@ func Serve(functions ...Function) {
 		log.Fatal("cannot reach the host: ", err)
 	}
 	peer := link.NewPeer(conn, bufio.NewReaderSize(conn, link.ReadBuffer))
+	link.ReserveHeap()
+	work := make(chan func())
 	peer.Run(func(id uint64, request link.Message) {
-		go (&invocation{peer: peer, id: id}).run(functions, request)
+		call := func() { (&invocation{peer: peer, id: id}).run(functions, request) }
+		select {
+		case work <- call:
+		default:
+			go worker(call, work)
+		}
 	})
 	os.Exit(0)
+}
+
+// maxIdleWorkers is how many goroutines wait for a next call. They keep their grown stacks,
+// which is most of what a small call would cost.
+const maxIdleWorkers = 128
+
+var idleWorkers atomic.Int32
+
+func worker(call func(), work <-chan func()) {
+	for call(); idleWorkers.Add(1) <= maxIdleWorkers; call() {
+		call = <-work
+		idleWorkers.Add(-1)
+	}
+	idleWorkers.Add(-1)
 }
 
 // invocation is one call of a function.
@@ -61,9 +83,7 @@ func (i *invocation) run(functions []Function, request link.Message) {
 		}
 		i.peer.Answer(i.id, *answer)
 	}()
-	if err := json.Unmarshal(request.Head, &i.Invoke); err != nil {
-		panic(err)
-	}
+	i.Invoke = link.ReadInvoke(request.Head)
 	ctx := context.WithValue(context.Background(), scopeKey{}, scope{invocation: i})
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(i.Timeout)*time.Millisecond)
 	defer cancel()

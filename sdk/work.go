@@ -17,7 +17,7 @@ import (
 type Work struct {
 	ctx   context.Context //nolint:containedctx // Staging needs it for ids that are the same on every attempt.
 	steps []entitywire.Step
-	fills []func(*entitywire.Record) error
+	fills []func(record []byte) error
 	err   error
 }
 
@@ -29,13 +29,13 @@ func (w *Work) Commit() error {
 	if w.err != nil || len(w.steps) == 0 {
 		return w.err
 	}
-	var result entitywire.CompositeResult
+	var result struct{ Steps []json.RawMessage }
 	if err := Call(w.ctx, http.MethodPost, "composite-mutations", entitywire.CompositeRequest{Steps: w.steps}, &result); err != nil {
 		return err
 	}
 	w.err = errors.New("sdk: this unit of work is committed already")
 	for i, step := range result.Steps {
-		if err := w.fills[i](&step.Record); err != nil {
+		if err := w.fills[i](step); err != nil {
 			return err
 		}
 	}
@@ -48,7 +48,7 @@ func (e *Entity[T]) stage(w *Work, record *T, step entitywire.Step, err error) *
 		step.RowVersion = e.codec.versionOf(record)
 	}
 	w.steps, w.err = append(w.steps, step), errors.Join(w.err, err)
-	w.fills = append(w.fills, func(saved *entitywire.Record) error { return e.fill(record, saved) })
+	w.fills = append(w.fills, func(saved []byte) error { return e.codec.decode(saved, record) })
 	return record
 }
 

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/purlin/purlin/host"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/link"
 )
 
 const (
@@ -49,13 +49,14 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	if options.Connections < minConnections {
 		return fmt.Errorf("--connections must be %d or more", minConnections)
 	}
+	link.ReserveHeap()
 	options.MasterKey, options.OwnerPassword = os.Getenv("PURLIN_MASTER_KEY"), os.Getenv("PURLIN_OWNER_PASSWORD")
 	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
 	h, err := host.Start(cmd.Context(), options)
 	if err != nil {
 		return err
 	}
-	debug.FreeOSMemory() // Hashing the owner's password and fetching the build took much, once.
+	go host.TrimWhenIdle(cmd.Context())
 
 	password := "the password from the first start"
 	if h.ChosenPassword != "" {

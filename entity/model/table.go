@@ -35,8 +35,7 @@ func (c *compiler) compileIndexes() {
 		}
 		leading[order[0].Field] = true
 	}
-	number := OrderKey{Field: c.Columns[SlotNumber]}
-	add([]OrderKey{number})
+	add([]OrderKey{{Field: c.Columns[SlotNumber]}})
 	for i, declared := range c.Declared.Indexes {
 		member := fmt.Sprintf("Indexes[%d].Fields", i)
 		if order, err := c.own.Order(declared.Fields); err != nil {
@@ -49,7 +48,7 @@ func (c *compiler) compileIndexes() {
 	}
 	for _, f := range c.Fields {
 		if f.TargetID != "" && !leading[f] { // Without it, each delete of a target scans this table.
-			add([]OrderKey{{Field: f}, number})
+			add([]OrderKey{{Field: f}})
 		}
 		if name := c.UniqueIndex(f); f.Unique {
 			c.indexes = append(c.indexes, index{name,

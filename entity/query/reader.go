@@ -18,11 +18,8 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// How gets of one definition are grouped.
-const (
-	getLanes    = 1
-	maxGetGroup = 128
-)
+// getGroups says how gets of one definition are grouped.
+var getGroups = coalesce.Limits{Lanes: 1, MaxGroup: 128}
 
 // ErrUndeclaredRead reports a hook that reads what it has not locked.
 var ErrUndeclaredRead = fault.Refused("functions.undeclaredRead", "A hook read a definition that it does not declare.")
@@ -44,7 +41,7 @@ type get struct {
 func NewReader(pool *pgxpool.Pool, store *config.Store) *Reader {
 	r := &Reader{pool: pool, config: store}
 	r.gets.New = func(d *model.Definition) *coalesce.Queue[*get] {
-		return coalesce.New(getLanes, maxGetGroup, func(group []*get) error { return r.getGroup(d, group) })
+		return coalesce.New(getGroups, func(group []*get) error { return r.getGroup(d, group) })
 	}
 	return r
 }
@@ -100,9 +97,9 @@ func (r *Reader) getGroup(d *model.Definition, group []*get) error {
 }
 
 func queueGets(batch *pgx.Batch, d *model.Definition, group []*get) {
-	ids := make([]uuid.UUID, len(group))
-	for i, g := range group {
-		ids[i] = g.id
+	ids := pg.NewArray(len(group))
+	for _, g := range group {
+		ids.AddID(g.id)
 	}
 	batch.Queue(`SELECT `+d.Whole.SQL+` FROM `+d.Table+` WHERE id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
 		for rows.Next() {

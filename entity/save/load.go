@@ -1,14 +1,12 @@
 package save
 
 import (
-	"encoding/binary"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/changelog"
@@ -89,7 +87,7 @@ func (b *batch) lockRecords(n *needs) {
 	} else if b.grouped {
 		mode += " SKIP LOCKED"
 	}
-	b.tx.Batch.Queue(`SELECT id FROM `+n.Table+` WHERE id = ANY($1) ORDER BY id FOR `+mode, keysOf(n.changed)).
+	b.tx.Batch.Queue(`SELECT id FROM `+n.Table+` WHERE id = ANY($1) ORDER BY id FOR `+mode, pg.IDs(keysOf(n.changed))).
 		Query(pg.EachID(func(id uuid.UUID) { n.changed[id].locked = true }))
 }
 
@@ -98,7 +96,7 @@ func (b *batch) readRecords(n *needs) {
 		if len(ids) == 0 {
 			return
 		}
-		b.tx.Batch.Queue(`SELECT `+selection+` FROM `+n.Table+` WHERE id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
+		b.tx.Batch.Queue(`SELECT `+selection+` FROM `+n.Table+` WHERE id = ANY($1)`, pg.IDs(ids)).Query(func(rows pgx.Rows) error {
 			for rows.Next() {
 				found(rows.RawValues())
 			}
@@ -106,10 +104,9 @@ func (b *batch) readRecords(n *needs) {
 		})
 	}
 	read(n.Whole.SQL+", ctid", keysOf(n.changed), func(raw [][]byte) {
-		row, ctid := n.Whole.Scan(raw), raw[len(raw)-1]
+		row := n.Whole.Scan(raw)
 		s := n.changed[row.ID()]
-		s.Old = row
-		s.place = pgtype.TID{BlockNumber: binary.BigEndian.Uint32(ctid), OffsetNumber: binary.BigEndian.Uint16(ctid[4:]), Valid: true}
+		s.Old, s.place = row, [6]byte(raw[len(raw)-1])
 	})
 	read(n.ForAccess.SQL, n.referenced, func(raw [][]byte) {
 		row := n.ForAccess.Scan(raw)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -21,13 +22,12 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// How saves of one definition are grouped.
-const (
-	groupLanes = 2
-	maxGroup   = 128
-	// maxGroupedBody is the largest request that shares a batch.
-	maxGroupedBody = 64 << 10
-)
+// groups says how saves of one definition are grouped. With two lanes, Go works on one group
+// while PostgreSQL writes the other.
+var groups = coalesce.Limits{Lanes: 2, MaxGroup: 128, Worthwhile: 12, Overdue: 10 * time.Millisecond}
+
+// maxGroupedBody is the largest request that shares a batch.
+const maxGroupedBody = 64 << 10
 
 // Participant is a module that takes part in saves.
 type Participant interface {
@@ -66,8 +66,10 @@ type line struct {
 func NewPipeline(runner *txn.Runner, reader *query.Reader) *Pipeline {
 	p := &Pipeline{runner: runner, reader: reader}
 	share := max(1, int(runner.Pool.Config().MaxConns)/4)
+	limits := groups
+	limits.Lanes = min(limits.Lanes, share)
 	p.lines.New = func(*model.Definition) *line {
-		return &line{groups: coalesce.New(min(groupLanes, share), maxGroup, p.runGroup), alone: make(chan struct{}, share)}
+		return &line{groups: coalesce.New(limits, p.runGroup), alone: make(chan struct{}, share)}
 	}
 	return p
 }

@@ -3,8 +3,6 @@ package save
 import (
 	"slices"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
@@ -39,9 +37,9 @@ type Save struct {
 	// Old is nil for a create, and New for a delete. Only Set may change them.
 	Old, New model.Row
 
-	// locked is set if the batch holds the record, which then stays at place.
+	// locked is set if the batch holds the record, which then stays at place, its ctid.
 	locked bool
-	place  pgtype.TID
+	place  [6]byte
 	idUsed bool
 	// unreadable holds the slots of fields that were given something that is no value.
 	unreadable []int

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
@@ -43,11 +42,11 @@ func queueWrites(batch *pgx.Batch, saves []*Save) {
 
 // unnest binds one column of the saves' new rows as an array.
 func unnest(args *pg.Args, f *field.Field, saves []*Save) string {
-	column := make(pgtype.FlatArray[*value.Value], len(saves))
-	for i, s := range saves {
-		column[i] = &s.New[f.Slot]
+	column := pg.NewArray(len(saves))
+	for _, s := range saves {
+		column.Add(s.New[f.Slot])
 	}
-	return "unnest(" + args.Bind(column, f.Kind.SQLType()+"[]") + ") AS " + f.Column
+	return args.Unnest(column, f.Kind) + " AS " + f.Column
 }
 
 func columnName(f *field.Field) string { return f.Column }
@@ -76,9 +75,9 @@ func queueUpdate(batch *pgx.Batch, d *model.Definition, saves []*Save) {
 		always := f.Slot == model.SlotUpdatedAt || f.Slot == model.SlotUpdatedBy // Fewer shapes of statement to prepare.
 		return !always && !slices.ContainsFunc(saves, func(s *Save) bool { return s.changes(f) })
 	})
-	places := make([]pgtype.TID, len(saves))
-	for i, s := range saves {
-		places[i] = s.place
+	places := pg.NewArray(len(saves))
+	for _, s := range saves {
+		places.AddBytes(s.place[:])
 	}
 	args := pg.Args{places}
 	values := model.List(columns, func(f *field.Field) string { return unnest(&args, f, saves) })

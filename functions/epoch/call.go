@@ -34,14 +34,12 @@ type Call struct {
 // call takes over the caller's hold on the process.
 func (p *process) call(invocation Invocation) (*Call, error) {
 	c := &Call{Invocation: invocation, process: p, deadline: time.Now().Add(time.Duration(invocation.Timeout) * time.Millisecond)}
-	head, err := json.Marshal(&c.Invoke)
-	if err == nil {
-		c.answer, err = p.peer.Request(link.Message{Head: head, Body: invocation.Input}, func(id uint64) {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			c.id, p.calls[id] = id, c
-		})
-	}
+	var err error
+	c.answer, err = p.peer.Request(link.Message{Head: c.Head(), Body: c.Input}, func(id uint64) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		c.id, p.calls[id] = id, c
+	})
 	if err != nil {
 		p.release()
 		return nil, err

@@ -4,20 +4,32 @@ package coalesce
 import (
 	"errors"
 	"sync"
+	"time"
 )
 
 // ErrAborted is what the other members of a group get when its work panics.
 var ErrAborted = errors.New("the shared work panicked")
 
-// Queue runs items in groups. A lone item runs at once; items that arrive while every lane is
-// busy form the next group, so a group's work always begins after each member arrived.
+// Limits says how a queue forms groups.
+type Limits struct {
+	// Lanes is how many groups may run at once, and MaxGroup how large one may be.
+	Lanes, MaxGroup int
+	// While one group runs, another starts only once Worthwhile items wait, or the last start is
+	// Overdue ago. Otherwise a spare lane would fill with groups of one.
+	Worthwhile int
+	Overdue    time.Duration
+}
+
+// Queue runs items in groups. A lone item runs at once; items that arrive while others run form
+// the next group, so a group's work always begins after each member arrived.
 // The work runs on a member's own goroutine, and a queue has nothing to start or stop.
 type Queue[T any] struct {
-	lanes, maxGroup int
-	work            func(group []T) error
+	Limits
+	work func(group []T) error
 
 	mu      sync.Mutex
 	busy    int
+	started time.Time
 	waiting []*waiter[T]
 }
 
@@ -28,16 +40,26 @@ type waiter[T any] struct {
 	err  error
 }
 
-// New makes a queue that runs up to lanes groups at once, each of up to maxGroup items.
-func New[T any](lanes, maxGroup int, work func(group []T) error) *Queue[T] {
-	return &Queue[T]{lanes: lanes, maxGroup: maxGroup, work: work}
+// New makes a queue.
+func New[T any](limits Limits, work func(group []T) error) *Queue[T] {
+	return &Queue[T]{Limits: limits, work: work}
+}
+
+// takeLane reports whether a group may start for so many items, and if so counts it.
+func (q *Queue[T]) takeLane(items int) bool {
+	if q.busy == q.Lanes || q.busy > 0 && items < q.Worthwhile && time.Since(q.started) < q.Overdue {
+		return false
+	}
+	if q.busy++; q.Lanes > 1 {
+		q.started = time.Now()
+	}
+	return true
 }
 
 // Do returns when a group that held the item has run, with that group's error.
 func (q *Queue[T]) Do(item T) error {
 	q.mu.Lock()
-	if q.busy < q.lanes {
-		q.busy++
+	if q.takeLane(len(q.waiting) + 1) {
 		q.mu.Unlock()
 		return q.lead(item)
 	}
@@ -52,7 +74,7 @@ func (q *Queue[T]) Do(item T) error {
 
 func (q *Queue[T]) lead(item T) error {
 	q.mu.Lock()
-	n := min(len(q.waiting), q.maxGroup-1)
+	n := min(len(q.waiting), q.MaxGroup-1)
 	members := q.waiting[:n:n]
 	q.waiting = q.waiting[n:]
 	q.mu.Unlock()
@@ -77,8 +99,7 @@ func (q *Queue[T]) lead(item T) error {
 func (q *Queue[T]) passLane() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.waiting) == 0 {
-		q.busy--
+	if q.busy--; len(q.waiting) == 0 || !q.takeLane(len(q.waiting)) {
 		return
 	}
 	q.waiting[0].wake <- true

@@ -3,6 +3,7 @@ package config
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,7 +36,7 @@ type loader func(ctx context.Context, db pg.Querier, next *Snapshot) (*Snapshot,
 func NewStore(pool *pgxpool.Pool) *Store {
 	s := &Store{pool: pool, onRevoked: func([]string, bool) {}}
 	s.current.Store(&Snapshot{})
-	s.checks = coalesce.New(1, 1<<16, func([]struct{}) error { return s.refresh() })
+	s.checks = coalesce.New(coalesce.Limits{Lanes: 1, MaxGroup: math.MaxInt}, func([]struct{}) error { return s.refresh() })
 	return s
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
 )
 
 // The errors of consulting the journal.
@@ -51,7 +53,7 @@ func Consult(batch *pgx.Batch, keys []*Key, wait bool) *Lookup {
 	l.lock(batch, own, wait, "advisory_xact_lock")
 	batch.Queue(`
 		SELECT id, fingerprint, created_at, result, COALESCE(attempt, 0), COALESCE(lease_until > now(), false)
-		FROM purlin.journal WHERE id = ANY($1)`, append(own, claims...),
+		FROM purlin.journal WHERE id = ANY($1)`, pg.IDs(append(own, claims...)),
 	).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
 			var id uuid.UUID
@@ -77,9 +79,9 @@ func (l *Lookup) lock(batch *pgx.Batch, ids []uuid.UUID, wait bool, function str
 		batch.Queue(`SELECT pg_`+function+`($1::bigint)`, lockOf(ids[0]))
 		return
 	}
-	locks := make([]int64, len(ids))
-	for i, id := range ids {
-		locks[i] = lockOf(id)
+	locks := pg.NewArray(len(ids))
+	for _, id := range ids {
+		locks.Add(value.OfInt(lockOf(id)))
 	}
 	batch.Queue(`
 		SELECT place FROM unnest($1::bigint[]) WITH ORDINALITY AS k(lock, place)

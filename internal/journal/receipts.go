@@ -30,8 +30,7 @@ func (l *Lookup) Replay(batch *pgx.Batch, key *Key) ([]byte, error) {
 
 // Receipts collects the results that a transaction stores.
 type Receipts struct {
-	ids, fingerprints, claims []uuid.UUID
-	results                   [][]byte
+	ids, fingerprints, claims, results pg.Array
 }
 
 // Add notes the result of the write under a key.
@@ -40,17 +39,19 @@ func (r *Receipts) Add(key *Key, result []byte) {
 	if key.Claim != nil {
 		claim = key.Claim.ID
 	}
-	r.ids, r.fingerprints = append(r.ids, key.ID), append(r.fingerprints, key.Fingerprint)
-	r.claims, r.results = append(r.claims, claim), append(r.results, result)
+	r.ids.AddID(key.ID)
+	r.fingerprints.AddID(key.Fingerprint)
+	r.claims.AddID(claim)
+	r.results.AddBytes(result)
 }
 
 // Queue adds the statement that stores the receipts, if there are any.
 func (r *Receipts) Queue(batch *pgx.Batch) {
-	if len(r.ids) > 0 {
+	if r.ids.Len() > 0 {
 		batch.Queue(`
 			INSERT INTO purlin.journal (id, fingerprint, claim_id, result)
 			SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::bytea[])`,
-			r.ids, r.fingerprints, r.claims, r.results)
+			&r.ids, &r.fingerprints, &r.claims, &r.results)
 	}
 }
 

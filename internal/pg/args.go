@@ -29,3 +29,11 @@ func (a *Args) Value(v value.Value) string {
 func Literal(v value.Value) string {
 	return "'" + strings.ReplaceAll(v.String(), "'", "''") + "'"
 }
+
+// Unnest binds an array of values of one kind, and returns the SQL that gives its elements.
+func (a *Args) Unnest(array *Array, kind value.Kind) string {
+	if kind == value.Decimal {
+		return "unnest(" + a.Bind(array, "text[]") + ")::numeric"
+	}
+	return "unnest(" + a.Bind(array, kind.SQLType()+"[]") + ")"
+}

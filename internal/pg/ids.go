@@ -8,9 +8,7 @@ import (
 
 // registerIDs lets a uuid.UUID travel as its 16 bytes. Left alone, pgx would go through its text.
 func registerIDs(types *pgtype.Map) {
-	id := &pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: idCodec{}}
-	types.RegisterType(id)
-	types.RegisterType(&pgtype.Type{Name: "_uuid", OID: pgtype.UUIDArrayOID, Codec: &pgtype.ArrayCodec{ElementType: id}})
+	types.RegisterType(&pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: idCodec{}})
 }
 
 type idCodec struct{ pgtype.UUIDCodec }

@@ -72,6 +72,7 @@ func Open(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
 			return err
 		}
 		registerIDs(conn.TypeMap())
+		registerArrays(conn.TypeMap())
 		_, err := conn.Exec(ctx, session)
 		return err
 	}

@@ -138,7 +138,9 @@ func (s *Server) makeCluster(ctx context.Context) error {
 		return err
 	}
 	printed, err := s.command(ctx, "initdb", filepath.Base(unfinished),
-		"--username="+superuser, "--auth=trust", "--encoding=UTF8", "--locale=C", "--data-checksums").CombinedOutput()
+		"--username="+superuser, "--auth=trust", "--encoding=UTF8", "--locale=C", "--data-checksums",
+		"--wal-segsize=2", // Commits wait while a new segment is filled with zeros, so small ones keep that short.
+	).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("initdb: %w\n%s", err, printed)
 	}

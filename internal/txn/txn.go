@@ -61,7 +61,7 @@ type Tx struct {
 	snapshot *config.Snapshot
 	version  int64
 	receipts journal.Receipts
-	entries  []wire.LogEntry
+	entries  changelog.Entries
 	// broken is the error after which the transaction can only roll back.
 	broken error
 }
@@ -138,7 +138,7 @@ func (tx *Tx) Receipt(key *journal.Key, result []byte) {
 }
 
 // Log adds an entry to the change log.
-func (tx *Tx) Log(entry wire.LogEntry) { tx.entries = append(tx.entries, entry) }
+func (tx *Tx) Log(entry wire.LogEntry) { tx.entries.Add(&entry) }
 
 func (tx *Tx) commit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
@@ -148,7 +148,7 @@ func (tx *Tx) commit(ctx context.Context) error {
 		return errors.New("txn: the work never confirmed its snapshot")
 	}
 	tx.receipts.Queue(tx.Batch)
-	changelog.Append(tx.Batch, tx.entries)
+	tx.entries.Queue(tx.Batch)
 	tx.Batch.Queue(`COMMIT`)
 	// A cancelled COMMIT may still happen, so it runs to its end whatever the caller does.
 	err := tx.Flush(context.WithoutCancel(ctx))

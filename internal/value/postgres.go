@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -23,6 +24,22 @@ func (k Kind) SelectAs(column string) string {
 		return column + "::text"
 	}
 	return column
+}
+
+// AppendBinary writes a value that is not empty, in the form that Decode reads.
+func (v Value) AppendBinary(dst []byte) []byte {
+	switch v.kind {
+	case Boolean:
+		return append(dst, byte(v.n))
+	case Integer:
+		return binary.BigEndian.AppendUint64(dst, uint64(v.n))
+	case Date:
+		return binary.BigEndian.AppendUint32(dst, uint32(v.n-daysTo2000))
+	case DateTime:
+		return binary.BigEndian.AppendUint64(dst, uint64(v.n-microsTo2000))
+	default:
+		return append(dst, v.s...)
+	}
 }
 
 // Decode reads a column that is not NULL, as pgx receives it. Text shares the memory of raw.

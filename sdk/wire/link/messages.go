@@ -7,11 +7,12 @@
 package link
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/purlin/purlin/sdk/wire"
-	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
@@ -32,15 +33,37 @@ type Manifest struct {
 	Faults map[int]string `json:",omitzero"`
 }
 
-// Invoke heads a request to run a function. The body is a Save, a command's arguments or a Request.
+// Invoke heads a request to run a function. The body is a command's arguments, an endpoint's
+// Request, or for a hook {Kind, Reason, Old, New}, to which it answers the values that it changed.
 type Invoke struct {
-	Function int      `json:"F"`
-	Timeout  int64    `json:"T"` // milliseconds
-	Now      int64    `json:"N"` // Unix microseconds, the same on every attempt
-	UserID   string   `json:"U"`
-	Roles    []string `json:"R"`
+	Function int
+	Timeout  int64 // milliseconds
+	Now      int64 // Unix microseconds, the same on every attempt
 	// Seed is set when the call has an operation key, and is the same on every attempt.
-	Seed string `json:"S,omitzero"`
+	Seed   string
+	UserID string
+	Roles  []string
+}
+
+// Head writes the three numbers, and then the texts with a NUL between them. Every call has
+// one, and JSON would cost more than a small function does.
+func (i *Invoke) Head() []byte {
+	head := make([]byte, 0, 128)
+	for _, n := range [...]int64{int64(i.Function), i.Timeout, i.Now} {
+		head = binary.BigEndian.AppendUint64(head, uint64(n))
+	}
+	head = append(append(append(head, i.Seed...), 0), i.UserID...)
+	for _, role := range i.Roles {
+		head = append(append(head, 0), role...)
+	}
+	return head
+}
+
+// ReadInvoke reads what Head wrote.
+func ReadInvoke(head []byte) Invoke {
+	number := func(place int) int64 { return int64(binary.BigEndian.Uint64(head[8*place:])) }
+	texts := strings.Split(string(head[8*3:]), "\x00")
+	return Invoke{Function: int(number(0)), Timeout: number(1), Now: number(2), Seed: texts[0], UserID: texts[1], Roles: texts[2:]}
 }
 
 // Call heads an operation that a running function asks for. The body is the REST body.
@@ -62,14 +85,6 @@ type Outcome struct {
 	// BadArguments is set when the arguments passed their schema but do not fit the Go type.
 	BadArguments bool   `json:",omitzero"`
 	Detail       string `json:",omitzero"`
-}
-
-// Save is what a hook is given. Its result is the values that it changed.
-type Save struct {
-	Kind   entitywire.SaveKind
-	Reason string `json:",omitzero"`
-	Old    *entitywire.Record
-	New    *entitywire.Record
 }
 
 // Request is what an endpoint is given. Its result is a Response.

@@ -28,7 +28,7 @@ const ReadBuffer = 64 << 10
 // keptBuffer is the largest write buffer that outlives its use.
 const keptBuffer = 1 << 20
 
-// Message is a request or an answer: a JSON head, and a body that the link does not read.
+// Message is a request or an answer: a head and a body, neither of which the peer reads.
 type Message struct {
 	Head, Body []byte
 }
