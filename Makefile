@@ -11,7 +11,7 @@ run: build
 
 ## test: run every test, with the race detector
 test:
-	@scripts/need postgres cc curl
+	@scripts/need postgres cc curl ps
 	go test -race -timeout 14m ./...
 
 # The flags are those of a workspace's build, so that the first deploy finds the standard library compiled.
@@ -29,7 +29,7 @@ $(LINTER):
 
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
 bench: build
-	@scripts/need postgres wrk
+	@scripts/need postgres wrk ps
 	cd bench && $(BENCH_GO) CGO_ENABLED=0 go build -o ../bin/bench-pocketbase ./pocketbase
 	cd bench && $(BENCH_GO) go build -o ../bin/bench .
 	bin/bench $(BENCH)

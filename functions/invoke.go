@@ -125,7 +125,7 @@ func (m *Module) failureOf(f *function, call *op.Call, answer link.Message, err 
 	m.log.Error("function failed", "function", f.Key, "code", failure.Problems[0].Code, "correlation", call.Correlation(), "detail", outcome.Detail)
 	// The detail may hold anything that the function read, so it is only for those who can deploy.
 	if outcome.Detail != "" && op.Configurators.Allows(call.Caller) && call.Parent == nil {
-		failure.With("Detail", outcome.Detail)
+		failure = failure.With("Detail", outcome.Detail)
 	}
 	return failure.With("Function", f.Key).With("CorrelationId", call.Correlation()), false
 }

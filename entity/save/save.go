@@ -82,7 +82,7 @@ func (s *Save) assign(given []assignment) {
 
 func (s *Save) refuseAt(f *field.Field, problem *fault.Error) {
 	if problem != nil && f != nil {
-		problem.At(s.View.KeyOf(f))
+		problem = problem.At(s.View.KeyOf(f))
 	}
 	s.Refuse(problem)
 }

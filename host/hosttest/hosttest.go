@@ -25,7 +25,7 @@ type Workspace struct {
 	*Client
 	Host *host.Host
 	DB   pgtest.DB
-	log  *lockedBuffer
+	log  *Buffer
 }
 
 // New starts a host on a new database. Each option may change how.
@@ -47,7 +47,7 @@ func (w *Workspace) Another(options ...func(*host.Options)) *Workspace {
 
 func start(t testing.TB, options host.Options, changes []func(*host.Options)) *Workspace {
 	t.Helper()
-	log := &lockedBuffer{}
+	log := &Buffer{}
 	options.DataDir, options.Listen, options.Log = t.TempDir(), "127.0.0.1:0", slog.New(slog.NewTextHandler(log, nil))
 	for _, change := range changes {
 		change(&options)
@@ -121,18 +121,19 @@ func (c *Client) User(name string, roles ...string) *Client {
 	return c.SignIn(name, Password)
 }
 
-type lockedBuffer struct {
+// Buffer collects output that a test reads while it is being written.
+type Buffer struct {
 	mu     sync.Mutex
 	buffer bytes.Buffer
 }
 
-func (b *lockedBuffer) Write(data []byte) (int, error) {
+func (b *Buffer) Write(data []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.buffer.Write(data)
 }
 
-func (b *lockedBuffer) String() string {
+func (b *Buffer) String() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.buffer.String()

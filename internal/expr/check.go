@@ -137,7 +137,7 @@ func (c *checker) in(left, right ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root, name, _ := path(right); root == "user" && name == "Roles" {
+	if root, name := path(right); root == "user" && name == "Roles" {
 		if needle, err = convert(needle, value.Text, nil); err != nil {
 			return nil, err
 		}

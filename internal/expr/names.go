@@ -28,20 +28,20 @@ func identifier(name string) (*node, error) {
 	return nil, fmt.Errorf("the name %s is unknown; write a field as record.key, and text in quotes", fault.Quote(name))
 }
 
-// path splits a tree of the form root.name.
-func path(tree ast.Node) (root, name string, ok bool) {
+// path splits a tree of the form root.name. For any other, both are "".
+func path(tree ast.Node) (root, name string) {
 	if member, isMember := tree.(*ast.MemberNode); isMember {
 		left, isRoot := member.Node.(*ast.IdentifierNode)
 		right, isName := member.Property.(*ast.StringNode)
 		if isRoot && isName {
-			return left.Value, right.Value, true
+			return left.Value, right.Value
 		}
 	}
-	return "", "", false
+	return "", ""
 }
 
 func (c *checker) member(t *ast.MemberNode) (*node, error) {
-	switch root, name, _ := path(t); {
+	switch root, name := path(t); {
 	case root == "record":
 		return c.column(formRecord, name)
 	case root == "old" && c.scope.Old:
@@ -90,7 +90,7 @@ func (c *checker) list(tree ast.Node) ([]*node, error) {
 		}
 		return items, err
 	}
-	root, name, _ := path(tree)
+	root, name := path(tree)
 	if root != "params" {
 		return nil, errors.New("in needs a list, a parameter or user.Roles on its right")
 	}

@@ -77,7 +77,9 @@ func (d *Dispatcher) Dispatch(ctx context.Context, call *Call) (data []byte, fai
 	} else if err == nil {
 		keyed := call.Operation.Journalled && (call.OperationKey != "" || call.parentAttempt() != nil)
 		err = txn.Retry(ctx, keyed, func() error {
-			data, err = d.try(ctx, call)
+			if data, err = d.try(ctx, call); pg.IsDisconnect(err) {
+				d.Runner.Pool.Reset() // After a restart or a fail-over, the other connections are dead too.
+			}
 			return err
 		})
 	}

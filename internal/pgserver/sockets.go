@@ -65,7 +65,8 @@ func (s *Server) stopOrphan(ctx context.Context) error {
 		if _, err := fmt.Sscan(string(stamp), &pid); err == nil && pid > 1 {
 			_ = syscall.Kill(pid, fastShutdown) // It may be stopping already.
 		}
-		for listens() && pause(ctx, pollInterval) {
+		for ctx.Err() == nil && listens() {
+			pause(ctx, pollInterval)
 		}
 	}
 	s.sockets = old

@@ -56,7 +56,8 @@ func NewPeer(conn io.ReadWriteCloser, reader *bufio.Reader) *Peer {
 func (p *Peer) Run(serve func(id uint64, request Message)) {
 	var writer sync.WaitGroup
 	writer.Go(p.write)
-	for p.receive(serve) == nil {
+	for err := error(nil); err == nil; {
+		err = p.receive(serve)
 	}
 	p.mu.Lock()
 	p.closed = true

@@ -1,0 +1,143 @@
+package functions_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/purlin/purlin/host"
+	. "github.com/purlin/purlin/host/hosttest"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+func TestHooksRunOnEveryPath(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	item := ws.Create("item", Values{"name": " Lamp\n"})
+	Equal(t, []string{"Lamp", "lamp"}, []string{item.Text("name"), item.Text("slug")})
+
+	bad := Values{"name": "a", "qty": -1}
+	ws.TryCreate("item", bad).Fails(422, "item.negative@qty").Says("No negatives.")
+	ws.TryUpdate(item, bad).Fails(422, "item.negative@qty")
+	ws.Composite(CreateStep("room", nil), UpdateStep(item, bad)).Fails(422, "item.negative@Steps[1].Values.qty")
+	ws.Post("commands/create", Values{"Name": "a", "Qty": -1}).Fails(422, "item.negative@qty")
+	ws.Post("commands/furnish", -1).Fails(422, "item.negative@Steps[1].Values.qty")
+	Equal(t, []int{1, 0}, []int{ws.Count("item"), ws.Count("room")})
+
+	// A missing required value that the hook leaves alone stays missing, and every refusal is listed.
+	ws.TryCreate("item", Values{"qty": -1}).Fails(422, "field.required@name", "item.negative@qty")
+	ws.TryCreate("item", Values{"name": "reject"}).Fails(422, "test.first@name", "test.second")
+}
+
+func TestValidationOnArchiveRestoreAndDelete(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	ws.TryArchive(ws.Create("item", Values{"name": "no Archive"})).Fails(422, "item.kept").Says("despite a test")
+	ws.TryRestore(ws.Archive(ws.Create("item", Values{"name": "no Restore"}))).Fails(422, "item.kept")
+	ws.TryDelete(ws.Archive(ws.Create("item", Values{"name": "no Delete"}))).Fails(422, "item.kept")
+	ws.TryDelete(ws.Archive(ws.Create("item", Values{"name": "other"}))).OK()
+}
+
+func TestValuesPassThroughGoUnchanged(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	room := ws.Create("room", Values{})
+	item := ws.Create("item", `{"name":"a \"b\" \\ {見積}, [<&>]","notes":"x\n\u2028😀","qty":9007199254740991,"price":987654321098765432.1098,
+		"fragile":false,"day":"2027-07-01","at":"2027-11-07T01:30:00.000001-05:00","size":"extra_large","room":"`+room.ID.String()+`"}`)
+	Equal(t, "987654321098765432.1098", item.Text("price"))
+	copied := Record{Entity: "item"}
+	Equal(t, nil, copied.ID.UnmarshalText([]byte(Data[Values](ws.Post("commands/copy", item.ID))["Id"].(string))))
+	Equal(t, item.Values, ws.Read(copied).Values)
+}
+
+func TestHookLeavesANewerFieldAlone(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	definition := ws.Definition("item")
+	definition.Fields = append(definition.Fields, entitywire.Field{Key: "newer", Type: "String"})
+	ws.Do("PUT", "admin/entity-definitions/item", definition).OK()
+	item := ws.Create("item", Values{"name": "a", "qty": 0, "newer": "kept"})
+	ws.Post("commands/script", Values{"Counter": item.ID, "Steps": []string{"add"}}).OK()
+	item = ws.Read(item)
+	Equal(t, []string{"1", "kept"}, []string{item.Text("qty"), item.Text("newer")})
+}
+
+func TestHooksQueryHoldsUnderConcurrentSavesOnTwoHosts(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	hosts := []*Workspace{ws, ws.Another()}
+	random := rand.New(rand.NewPCG(1, 1))
+	for round := range 4 {
+		starts := random.Perm(50)
+		answers := Together(50, func(i int) *Answer {
+			from := 100*round + starts[i]
+			return hosts[i%2].TryCreate("booking", Values{"from": from, "to": from + 10})
+		})
+		statuses := Statuses(answers)
+		if statuses[200] < 3 || statuses[200]+statuses[422] != 50 {
+			t.Errorf("the answers were %v", statuses)
+		}
+	}
+	table, column := ws.Table("booking")
+	Equal(t, 0, ws.DB.Int(fmt.Sprintf(`SELECT count(*) FROM %[1]s a, %[1]s b WHERE a.id < b.id AND a.%[2]s < b.%[3]s AND b.%[2]s < a.%[3]s`,
+		table, column["from"], column["to"])))
+
+	// Each step of a composite sees the ones before it.
+	ws.Composite(CreateStep("booking", Values{"from": 900, "to": 910}), CreateStep("booking", Values{"from": 905, "to": 915})).
+		Fails(422, "booking.overlaps@Steps[1]")
+	ws.Create("booking", Values{"from": 900, "to": 910})
+	Equal(t, 0, Deadlocks(t, hosts...)) // The lock on the definition is taken in its final mode.
+}
+
+func TestHooksThatReadFinishOnAPoolOfFour(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t, func(o *host.Options) { o.Connections = 4 })
+	room := ws.Create("room", Values{})
+	Equal(t, map[int]int{200: 20}, Statuses(Together(20, func(int) *Answer { return ws.TryCreate("visit", Values{"room": room.ID}) })))
+}
+
+func TestRecordThatAHookGotCannotChangeUntilTheSaveEnds(t *testing.T) {
+	t.Parallel()
+	ws, inHook := newApp(t), newMeeting(t)
+	room := ws.Create("room", Values{})
+	visit := Later(func() *Answer { return ws.TryCreate("visit", Values{"room": room.ID, "trick": inHook.file}) })
+	inHook.await()
+	closing := Later(func() *Answer { return ws.TryUpdate(room, Values{"closed": true}) })
+	ws.DB.AwaitWaiters(1)
+	ws.Create("item", Values{"name": "A slow save holds up no other definition."})
+	inHook.release()
+	visit().OK()
+	closing().OK()
+	ws.TryCreate("visit", Values{"room": room.ID}).Fails(422, "visit.closed@room")
+}
+
+func TestHookIsToldWhatToDeclare(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	room := ws.Create("room", Values{})
+	visit := func(trick string) *Answer { return ws.TryCreate("visit", Values{"room": room.ID, "trick": trick}) }
+	visit("query").Fails(422, "functions.undeclaredRead").Says("Add sdk.Reads,")
+	visit("get").Fails(422, "functions.undeclaredRead").Says("Add sdk.ReadsByID,")
+	visit("write").Fails(422, "automation.executionPhase.unsupported")
+	Equal(t, 1, ws.Count("room"))
+}
+
+func TestMisbehavingHookFailsOnlyItsOwnSave(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	for how, status := range map[string]int{"panic": 500, "exit": 500, "loop": 504, "fail": 422} {
+		release := ws.DB.Hold(fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d, 0)`, pg.LockConfiguration)) // Makes them share groups.
+		saves := Later(func() *Answer {
+			answers := Together(16, func(i int) *Answer {
+				return ws.TryCreate("item", Values{"name": map[bool]string{true: how, false: "good"}[i == 8]})
+			})
+			Equal(t, map[int]int{200: 15, status: 1}, Statuses(answers))
+			return answers[8]
+		})
+		ws.DB.AwaitWaiters(2)
+		release()
+		Equal(t, status, saves().Status)
+	}
+	Equal(t, 60, ws.Count("item"))
+}

@@ -1,0 +1,3 @@
+Key: room
+Fields:
+  - { Key: closed, Type: Boolean }
