@@ -131,6 +131,8 @@ linters:
   exclusions:
     generated: lax
     rules:
+      - path: ^bench/ # A short-lived command, in which nothing is cancelled.
+        linters: [noctx]
       - path: _test\.go
         text: dot.imports|ST1001
       - path: _test\.go

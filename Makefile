@@ -1,6 +1,6 @@
 LINTER := bin/golangci-lint-v2.15.0
-# PocketBase needs a newer Go than Purlin does. Only the bench module is built with it.
-BENCH_GO := GOTOOLCHAIN=go1.27.3
+# PocketBase needs a newer Go than Purlin does. Only its module is built with that one.
+POCKETBASE_GO := GOTOOLCHAIN=go1.27.3 CGO_ENABLED=0 go
 
 .PHONY: run test lint bench build
 
@@ -22,6 +22,8 @@ lint: $(LINTER)
 	go vet ./...
 	$(LINTER) run ./...
 	cd examples/helpdesk && ../../$(LINTER) run ./...
+	cd bench && ../$(LINTER) run ./...
+	cd bench/pocketbase && $(POCKETBASE_GO) vet ./...
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
@@ -30,6 +32,6 @@ $(LINTER):
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
 bench: build
 	@scripts/need postgres wrk ps
-	cd bench && $(BENCH_GO) CGO_ENABLED=0 go build -o ../bin/bench-pocketbase ./pocketbase
-	cd bench && $(BENCH_GO) go build -o ../bin/bench .
+	cd bench/pocketbase && $(POCKETBASE_GO) build -o ../../bin/bench-pocketbase .
+	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)

@@ -61,7 +61,7 @@ func (p *purlin) start(dir string, hook bool) error {
 }
 
 func (p *purlin) apply(files map[string]string) error {
-	return p.api(http.MethodPost, "admin/workspace/apply", p.owner, object{"Files": files}, nil)
+	return p.post("admin/workspace/apply", p.owner, object{"Files": files}, nil)
 }
 
 func readFolder(dir string) (map[string]string, error) {
@@ -76,18 +76,18 @@ func readFolder(dir string) (map[string]string, error) {
 	})
 }
 
-func (p *purlin) api(method, path, token string, body, data any) error {
-	return p.call(method, "/api/workspace/"+path, token, body, &struct{ Data any }{data})
+func (p *purlin) post(path, token string, body, data any) error {
+	return p.call(http.MethodPost, "/api/workspace/"+path, token, body, &struct{ Data any }{data})
 }
 
 func (p *purlin) login(name string) (token, id string, err error) {
 	var session struct{ AccessToken, UserID string }
-	err = p.api(http.MethodPost, "auth/login", "", object{"UserNameOrEmail": name, "Password": password}, &session)
+	err = p.post("auth/login", "", object{"UserNameOrEmail": name, "Password": password}, &session)
 	return session.AccessToken, session.UserID, err
 }
 
 func (p *purlin) addUser(name string) (u user, err error) {
-	if err = p.api(http.MethodPost, "admin/users", p.owner, object{"UserName": name, "Password": password}, nil); err == nil {
+	if err = p.post("admin/users", p.owner, object{"UserName": name, "Password": password}, nil); err == nil {
 		u.token, u.id, err = p.login(name)
 	}
 	return u, err
@@ -95,7 +95,7 @@ func (p *purlin) addUser(name string) (u user, err error) {
 
 func (p *purlin) create(u user, entity string, values object) (string, error) {
 	var record struct{ ID string }
-	err := p.api(http.MethodPost, "entity/"+entity+"/instances", u.token, object{"Values": values}, &record)
+	err := p.post("entity/"+entity+"/instances", u.token, object{"Values": values}, &record)
 	return record.ID, err
 }
 
@@ -109,7 +109,7 @@ func (p *purlin) tickets(u user, prefix string) (all []ticket, _ error) {
 			}
 		}
 		query := object{"Filter": "record.title startsWith params.p", "Params": object{"p": prefix}, "Limit": 1000, "Cursor": cursor}
-		err := p.api(http.MethodPost, "entity/ticket/instances/query", u.token, query, &page)
+		err := p.post("entity/ticket/instances/query", u.token, query, &page)
 		for _, item := range page.Items {
 			all = append(all, ticket{item.ID, item.RowVersion, item.Values.Title})
 		}

@@ -8,8 +8,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/shopspring/decimal"
 
-	"github.com/purlin/purlin/sdk"
 	"workspace/schema"
+
+	"github.com/purlin/purlin/sdk"
 )
 
 type openArgs struct {

@@ -4,8 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/purlin/purlin/sdk"
 	"workspace/schema"
+
+	"github.com/purlin/purlin/sdk"
 )
 
 func hasStatus(ticket *schema.Ticket, status schema.TicketStatus) bool {

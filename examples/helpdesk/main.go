@@ -4,8 +4,9 @@ package main
 import (
 	"net/http"
 
-	"github.com/purlin/purlin/sdk"
 	"workspace/schema"
+
+	"github.com/purlin/purlin/sdk"
 )
 
 func main() {
