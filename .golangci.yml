@@ -85,6 +85,18 @@ linters:
             - { pkg: github.com/purlin/purlin/functions }
             - { pkg: github.com/purlin/purlin/entity }
             - { pkg: github.com/purlin/purlin/events }
+        settings:
+          list-mode: lax
+          files: ["${base-path}/settings/**", "!$test"]
+          deny:
+            - { pkg: github.com/purlin/purlin/cmd }
+            - { pkg: github.com/purlin/purlin/host }
+            - { pkg: github.com/purlin/purlin/api }
+            - { pkg: github.com/purlin/purlin/workspace }
+            - { pkg: github.com/purlin/purlin/functions }
+            - { pkg: github.com/purlin/purlin/entity }
+            - { pkg: github.com/purlin/purlin/events }
+            - { pkg: github.com/purlin/purlin/principals }
         secrets:
           list-mode: lax
           files: ["${base-path}/secrets/**", "!$test"]

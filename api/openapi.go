@@ -65,7 +65,7 @@ func (d *describer) operation(o *op.Operation, id, method, path string) object {
 	tag, _, _ := strings.Cut(o.Name, ".")
 	described := object{
 		"operationId": id, "summary": o.Summary, "description": "For " + o.Access.Name + ".", "tags": []string{tag},
-		"parameters": d.parameters(o, method, path), "responses": d.responses(o), "security": []object{},
+		"parameters": d.parameters(o, path), "responses": d.responses(o), "security": []object{},
 	}
 	if !o.Access.IsPublic() {
 		described["security"] = []object{{"bearer": []string{}}}
@@ -76,15 +76,13 @@ func (d *describer) operation(o *op.Operation, id, method, path string) object {
 	return described
 }
 
-func (d *describer) parameters(o *op.Operation, method, path string) []object {
+func (d *describer) parameters(o *op.Operation, path string) []object {
 	var parameters []object
 	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
 		parameters = append(parameters, object{"name": match[1], "in": "path", "required": true, "schema": object{"type": "string"}})
 	}
-	if method == http.MethodGet {
-		for _, member := range typeschema.Members(o.Request) {
-			parameters = append(parameters, object{"name": member.Name, "in": "query", "schema": d.schema(member.Type)})
-		}
+	for _, member := range o.QueryMembers() {
+		parameters = append(parameters, object{"name": member.Name, "in": "query", "schema": d.schema(member.Type)})
 	}
 	if o.Journalled {
 		parameters = append(parameters, object{

@@ -27,7 +27,7 @@ const (
 var ErrBadComposite = fault.Malformed("composite.invalid", "The steps of the composite are not valid.")
 
 // stepMembers are the fields of a problem that name a member of its step, and not a value.
-var stepMembers = []string{"", "StepId", "Kind", "Entity", "Id", "RowVersion", "Values", "Reason"}
+var stepMembers = []string{"", "StepId", "Kind", "Entity", "Id", "RowVersion", "Values", "Reason", "DefinitionVersion"}
 
 func (m *Module) compositeOperation() *op.Operation {
 	return op.Batched(op.Spec{
@@ -46,12 +46,7 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 	mutations := make([]*save.Mutation, len(req.Steps))
 	for i, step := range req.Steps {
 		locate := func(e *fault.Error) *fault.Error {
-			for j, problem := range e.Problems {
-				if !slices.Contains(stepMembers, problem.Field) {
-					e.Problems[j].Field = "Values." + problem.Field
-				}
-			}
-			return e.Under(fmt.Sprintf("Steps[%d]", i)).With("StepId", step.StepID)
+			return locateStep(e, fmt.Sprintf("Steps[%d]", i)).With("StepId", step.StepID)
 		}
 		if problem := checkStep(step, req.Steps[:i]); problem != nil {
 			return nil, locate(problem)
@@ -61,20 +56,30 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 			return nil, locate(problem.At("Entity"))
 		}
 		mutations[i] = &save.Mutation{
-			Kind: step.Kind, View: view, ID: step.ID, RowVersion: step.RowVersion, Values: step.Values, Reason: step.Reason, Locate: locate,
+			Kind: step.Kind, View: view, ID: step.ID, RowVersion: step.RowVersion, Values: step.Values, Reason: step.Reason,
+			Expect: step.Expect, Locate: locate,
 		}
 	}
-	results, err := m.Pipeline.Save(ctx, call, mutations)
+	results, err := m.Pipeline.Save(ctx, call, save.Request{Mutations: mutations})
 	if err != nil {
 		return nil, err
 	}
 	data := []byte(`{"Steps":[`)
 	for i, result := range results {
-		data = appendResult(model.Separate(data), call, mutations[i], result)
-		data = append(data[:len(data)-1], `,"StepId":`...) // Reopens the record.
-		data = append(value.OfText(req.Steps[i].StepID).AppendJSON(data, 0), '}')
+		data = appendResult(model.Separate(data), call, mutations[i].View, result)
+		data = model.Extend(data, "StepId", value.OfText(req.Steps[i].StepID).AppendJSON(nil, 0))
 	}
 	return append(data, "]}"...), nil
+}
+
+// locateStep puts the problems of one save below the part of the request that asked for it.
+func locateStep(e *fault.Error, path string) *fault.Error {
+	for i, problem := range e.Problems {
+		if !slices.Contains(stepMembers, problem.Field) {
+			e.Problems[i].Field = "Values." + problem.Field
+		}
+	}
+	return e.Under(path)
 }
 
 func checkStep(step entitywire.Step, earlier []entitywire.Step) *fault.Error {

@@ -95,7 +95,7 @@ func TestAddingAField(t *testing.T) {
 	Equal(t, stale, Data[entitywire.Definition](ws.Do(http.MethodPut, definitions+"/customer", stale)))
 
 	put(ws, "customer", adding(entitywire.Field{Key: "tier", Type: "String", Required: true})).
-		Fails(422, "definitions.change.recordsDisagree@Fields[1].Required")
+		Fails(422, "definitions.change.recordsDisagree@Fields[1]")
 	put(ws, "customer", adding(entitywire.Field{Key: "tier", Type: "String", Required: true, Default: []byte(`"it's \\ basic"`)})).OK()
 	put(ws, "customer", adding(entitywire.Field{Key: "parent", Type: "Reference", Target: "customer"})).OK()
 	Equal(t, `it's \\ basic`, ws.Read(record).Text("tier"))
@@ -106,19 +106,18 @@ func TestAddingAField(t *testing.T) {
 func TestChangesThatCouldLoseValuesAreRefused(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define(customers, tickets)
-	ws.Create("ticket", Values{"title": "same"})
+	ws.Create("ticket", Values{"title": "same", "notes": "many"})
 	ws.Create("ticket", Values{"title": "same"})
 	before := ws.Definition("ticket")
-	for problem, edit := range map[string]func(*entitywire.Definition){
-		"unsupported@Fields":                 func(d *entitywire.Definition) { d.Fields = append(d.Fields[:2], d.Fields[3:]...) },
-		"unsupported@Fields[2].Type":         func(d *entitywire.Definition) { d.Fields[2].Type = "Integer" },
-		"unsupported@Fields[0].MaxLength":    func(d *entitywire.Definition) { d.Fields[0].MaxLength = 2 },
-		"unsupported@Fields[4].Scale":        func(d *entitywire.Definition) { d.Fields[4].Scale = new(1) },
-		"recordsDisagree@Fields[0].Unique":   func(d *entitywire.Definition) { d.Fields[0].Unique = true },
-		"recordsDisagree@Fields[3].Required": func(d *entitywire.Definition) { d.Fields[3].Required = true },
+	for place, edit := range map[string]func(*entitywire.Definition){
+		"Fields[0]": func(d *entitywire.Definition) { d.Fields[0].Unique = true },
+		"Fields[2]": func(d *entitywire.Definition) { d.Fields[2].Type = "Integer" },
+		"Fields[3]": func(d *entitywire.Definition) { d.Fields[3].Required = true },
 	} {
-		put(ws, "ticket", edit).Fails(422, "definitions.change."+problem)
+		put(ws, "ticket", edit).Fails(422, "definitions.change.recordsDisagree@"+place).Says("T-1")
 	}
+	put(ws, "ticket", func(d *entitywire.Definition) { d.Fields = append(d.Fields[:2], d.Fields[3:]...) }).
+		Fails(409, "definitions.removal.consentRequired")
 	Equal(t, before, ws.Definition("ticket"))
 }
 

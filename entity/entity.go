@@ -1,32 +1,56 @@
 // Package entity owns definitions and records: their operations, and their share of the workspace
-// files. Its sub-packages hold the field types, the checked model, reads and the save pipeline.
+// files. Its sub-packages hold the field types, the checked model, reads, the save pipeline and
+// changes of the tables.
 package entity
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/entity/schema"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
 )
 
-// Module is the host's definitions and records.
-type Module struct {
-	Pipeline *save.Pipeline
-	reader   *query.Reader
+// Dependent is a module that relies on definitions, and may refuse a change to them.
+type Dependent interface {
+	CheckCatalog(draft *config.Snapshot) error
 }
 
-// New makes the module, and registers its part of the configuration.
-func New(runner *txn.Runner) *Module {
-	config.Register(runner.Config, model.Part, loadCatalog)
+// Module is the host's definitions and records.
+type Module struct {
+	Pipeline   *save.Pipeline
+	Dependents []Dependent
+	runner     *txn.Runner
+	reader     *query.Reader
+	clock      func() time.Time
+}
+
+// New makes the module, and registers its part of the configuration, which needs the settings.
+func New(runner *txn.Runner, clock func() time.Time) *Module {
+	config.Register(runner.Config, model.Part, schema.Load)
 	reader := query.NewReader(runner.Pool, runner.Config)
-	return &Module{Pipeline: save.NewPipeline(runner, reader), reader: reader}
+	return &Module{Pipeline: save.NewPipeline(runner, reader), runner: runner, reader: reader, clock: clock}
 }
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
-	return slices.Concat(definitionOperations(), m.readOperations(), m.writeOperations(), []*op.Operation{m.compositeOperation()})
+	return slices.Concat(m.definitionOperations(), m.removedOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(),
+		[]*op.Operation{m.compositeOperation(), m.mergeOperation(), m.moveOperation()})
+}
+
+// Sweep destroys the values of fields and definitions that can no longer be restored.
+func (m *Module) Sweep(ctx context.Context) error { return schema.Sweep(ctx, m.runner, m.clock()) }
+
+// AccessDigest changes whenever the access to a definition does.
+func AccessDigest(snapshot *config.Snapshot, definitionID string) string {
+	if d := model.Part.In(snapshot).ByID(definitionID); d != nil {
+		return d.AccessDigest()
+	}
+	return ""
 }

@@ -90,7 +90,7 @@ func TestBadQueriesNameTheirCause(t *testing.T) {
 	for filter, cause := range map[string]string{
 		"record.nope == 1":                          `no field "nope"`,
 		"title == 'x'":                              "record.key",
-		"record.title = 'x'":                        "unexpected token",
+		"record.title = 'x'":                        "equality is written ==",
 		"record.qty == 'x'":                         "must be a number",
 		"record.qty":                                "true or false",
 		"record.title > record.qty":                 "cannot be used with",

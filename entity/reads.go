@@ -3,6 +3,7 @@ package entity
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -17,28 +18,85 @@ import (
 const (
 	recordsPath = "entity/{key}/instances"
 	recordPath  = recordsPath + "/{id}"
-	// recordRoom is enough for the JSON of a typical record.
-	recordRoom = 768
 )
 
-type encodedRecord = op.Encoded[entitywire.Record]
+type (
+	encodedRecord = op.Encoded[entitywire.Record]
+	encodedPage   = op.Encoded[wire.Page[entitywire.Record]]
+)
+
+var (
+	matchErrors = []*fault.Code{model.ErrNoDefinition, query.ErrBadFilter, query.ErrBadSearch, query.ErrBadTree, query.ErrUndeclaredRead}
+	pageErrors  = slices.Concat(matchErrors, []*fault.Code{
+		query.ErrBadSort, model.ErrUnknownField, query.ErrBadInclude, query.ErrIncludeSize, op.ErrBadLimit, op.ErrBadCursor,
+	})
+)
 
 func (m *Module) readOperations() []*op.Operation {
+	const fieldPath = "entity/{key}/fields/{field}"
 	return []*op.Operation{
 		op.Read(op.Spec{
 			Name: "records.get", Method: http.MethodGet, Path: recordPath, Access: op.SignedIn, InHooks: true,
-			Summary: "Get a record", Errors: []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, query.ErrUndeclaredRead},
-		}, m.get),
+			Summary: "Get a record, as it is or as it was", Errors: []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, query.ErrBadInclude, query.ErrUndeclaredRead},
+		}, ofRecord(func(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, req entitywire.GetRequest) (encodedRecord, error) {
+			return m.reader.Get(ctx, call, view, id, req)
+		})),
 		op.Read(op.Spec{
 			Name: "records.query", Method: http.MethodPost, Path: recordsPath + "/query", Access: op.SignedIn, InHooks: true,
-			Summary: "Get a filtered, sorted page of records",
-			Errors:  []*fault.Code{model.ErrNoDefinition, query.ErrBadFilter, query.ErrBadSort, op.ErrBadLimit, op.ErrBadCursor, query.ErrUndeclaredRead},
-		}, m.query),
+			Summary: "Get a filtered, searched and sorted page of records", Errors: pageErrors,
+		}, ofView(func(ctx context.Context, call *op.Call, view *model.View, req *entitywire.QueryRequest) (encodedPage, error) {
+			return m.reader.Page(ctx, call, view, req)
+		})),
+		op.Read(op.Spec{
+			Name: "records.aggregate", Method: http.MethodPost, Path: recordsPath + "/aggregate", Access: op.SignedIn, InHooks: true,
+			Summary: "Count, sum and group records", Errors: append([]*fault.Code{query.ErrBadAggregate, query.ErrManyGroups, query.ErrCurrencies}, matchErrors...),
+		}, ofView(m.reader.Aggregate)),
 		op.Read(op.Spec{
 			Name: "records.changes", Method: http.MethodGet, Path: recordPath + "/changes", Access: op.SignedIn,
 			Summary: "Get a record's history, newest first",
 			Errors:  []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrBadLimit, op.ErrBadCursor},
-		}, m.changes),
+		}, ofRecord(m.reader.History)),
+		op.Read(op.Spec{
+			Name: "records.capabilities", Method: http.MethodGet, Path: "entity/{key}/capabilities", Access: op.SignedIn,
+			Summary: "Say what the caller may do with the records, and filter and sort them by", Errors: []*fault.Code{model.ErrNoDefinition},
+		}, ofView(func(_ context.Context, call *op.Call, view *model.View, _ *wire.None) (entitywire.Capabilities, error) {
+			return query.Capabilities(call, view)
+		})),
+		op.Read(op.Spec{
+			Name: "records.candidates", Method: http.MethodPost, Path: fieldPath + "/candidates", Access: op.SignedIn,
+			Summary: "Get a page of the records that a reference may be set to", Errors: append([]*fault.Code{query.ErrBadPicker}, pageErrors...),
+		}, ofView(func(ctx context.Context, call *op.Call, view *model.View, req *entitywire.CandidatesRequest) (encodedPage, error) {
+			return m.reader.Candidates(ctx, call, view, call.Param("field"), req)
+		})),
+		op.Read(op.Spec{
+			Name: "records.path", Method: http.MethodGet, Path: fieldPath + "/path/{id}", Access: op.SignedIn,
+			Summary: "Get the records from the top of a reference's hierarchy down to one target",
+			Errors:  []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, query.ErrBadPicker},
+		}, ofRecord(func(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, _ wire.None) (encodedPage, error) {
+			return m.reader.Path(ctx, call, view, call.Param("field"), id)
+		})),
+	}
+}
+
+// ofView makes a handler that is given the definition in the call's path.
+func ofView[Req, Resp any](handle func(context.Context, *op.Call, *model.View, *Req) (Resp, error)) op.Handler[Req, Resp] {
+	return func(ctx context.Context, call *op.Call, req Req) (resp Resp, _ error) {
+		view, err := namedView(call)
+		if err != nil {
+			return resp, err
+		}
+		return handle(ctx, call, view, &req)
+	}
+}
+
+// ofRecord makes a handler that is given the definition and the record id in the call's path.
+func ofRecord[Req, Resp any](handle func(context.Context, *op.Call, *model.View, uuid.UUID, Req) (Resp, error)) op.Handler[Req, Resp] {
+	return func(ctx context.Context, call *op.Call, req Req) (resp Resp, _ error) {
+		view, id, err := namedRecord(call)
+		if err != nil {
+			return resp, err
+		}
+		return handle(ctx, call, view, id, req)
 	}
 }
 
@@ -59,32 +117,4 @@ func namedRecord(call *op.Call) (*model.View, uuid.UUID, error) {
 		err = model.ErrNoRecord
 	}
 	return view, id, err
-}
-
-func (m *Module) get(ctx context.Context, call *op.Call, _ wire.None) (encodedRecord, error) {
-	view, id, err := namedRecord(call)
-	if err != nil {
-		return nil, err
-	}
-	row, err := m.reader.Get(ctx, call, view, id)
-	if err != nil {
-		return nil, err
-	}
-	return view.AppendRecord(make([]byte, 0, recordRoom), row), nil
-}
-
-func (m *Module) query(ctx context.Context, call *op.Call, req entitywire.QueryRequest) (op.Encoded[wire.Page[entitywire.Record]], error) {
-	view, err := namedView(call)
-	if err != nil {
-		return nil, err
-	}
-	return m.reader.Page(ctx, call, view, &req)
-}
-
-func (m *Module) changes(ctx context.Context, call *op.Call, req wire.PageRequest) (wire.Page[entitywire.Change], error) {
-	view, id, err := namedRecord(call)
-	if err != nil {
-		return wire.Page[entitywire.Change]{}, err
-	}
-	return m.reader.History(ctx, call, view, id, req)
 }

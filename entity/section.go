@@ -3,48 +3,98 @@ package entity
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
-	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
-	"github.com/purlin/purlin/internal/txn"
-	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
+const folder = "entities/"
+
+func itemID(definitionID string) string { return "definition " + definitionID }
+
 // Owns implements section.Section: each definition is a YAML file under entities/.
 func (m *Module) Owns(path string) bool {
-	return strings.HasPrefix(path, "entities/") && section.IsYAML(path)
+	return strings.HasPrefix(path, folder) && section.IsYAML(path)
 }
 
-// Plan implements section.Section.
-func (m *Module) Plan(_ context.Context, call *op.Call, draft *config.Snapshot, files map[string]string) (plan section.Plan, _ error) {
+// Plan implements section.Section. A definition that came from files before, and is in none now, is removed.
+func (m *Module) Plan(ctx context.Context, request section.Request) (section.Plan, error) {
 	var problems fault.List
-	declarations, documents := make([]entitywire.Definition, len(files)), make([]*section.Document, len(files))
-	for i, name := range slices.Sorted(maps.Keys(files)) {
+	names := slices.Sorted(maps.Keys(request.Files))
+	declarations, documents, fileOf := make([]entitywire.Definition, len(names)), make([]*section.Document, len(names)), map[string]string{}
+	for i, name := range names {
 		var problem *fault.Error
-		documents[i], problem = section.Decode(name, files[name], &declarations[i])
+		documents[i], problem = section.Decode(name, request.Files[name], &declarations[i])
+		if key := declarations[i].Key; problem == nil && key != "" && fileOf[key] != "" {
+			problem = documents[i].Locate(model.ErrDuplicate.Msgf("%s defines %s too.", fileOf[key], key).At("Key"))
+		}
 		problems.Add(problem)
+		fileOf[declarations[i].Key] = name
 	}
 	if problems.Err() != nil {
-		return plan, problems.Err()
+		return section.Plan{}, problems.Err()
 	}
-	next, changes, refusals := model.Part.In(draft).Revise(declarations, principals.RolesPart.In(draft).Has)
-	for i, change := range changes {
-		switch {
-		case refusals[i] != nil:
-			problems.Add(documents[i].Locate(refusals[i]))
-		case change.Old == nil:
-			plan.Changes = append(plan.Changes, "create definition "+change.New.Key)
-		case change.Old != change.New:
-			plan.Changes = append(plan.Changes, "change definition "+change.New.Key)
+	revision := model.Revision{Put: declarations, Literal: true, Remove: func(d *model.Definition) bool { return request.Applied(itemID(d.ID)) }}
+	plan, err := m.plan(ctx, request, revision, func(i int, e *fault.Error) *fault.Error { return documents[i].Locate(e) })
+	for _, declared := range declarations {
+		plan.Managed = append(plan.Managed, itemID(declared.ID))
+	}
+	if prepare := plan.Prepare; prepare != nil {
+		plan.Prepare = func(ctx context.Context) error { return locateRecordsDisagree(prepare(ctx), declarations, documents) }
+	}
+	return plan, err
+}
+
+func locateRecordsDisagree(err error, declarations []entitywire.Definition, documents []*section.Document) error {
+	refusal := fault.From(err)
+	if refusal == nil {
+		return err
+	}
+	var located fault.List
+	for _, p := range refusal.Problems {
+		one := &fault.Error{Status: refusal.Status, Problems: []wire.Problem{p}}
+		if i := slices.IndexFunc(declarations, func(d entitywire.Definition) bool { return d.Key == p.Metadata["Definition"] }); i >= 0 {
+			one = documents[i].Locate(one)
+		}
+		located.Add(one)
+	}
+	return located.Err()
+}
+
+func portable(d *model.Definition) entitywire.Definition {
+	declared := d.Declared
+	declared.RowVersion = ""
+	return declared
+}
+
+// Items implements section.Section.
+func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
+	items := map[string]section.Item{}
+	for _, d := range model.Part.In(snapshot).All() {
+		items[itemID(d.ID)] = section.Item{Name: "definition " + d.Key, State: portable(d)}
+	}
+	return items
+}
+
+// Export implements section.Section.
+func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (_ map[string]string, err error) {
+	files := map[string]string{}
+	for _, d := range model.Part.In(snapshot).All() {
+		if files[folder+d.Key+".yaml"], err = section.Encode("definition", 1, portable(d)); err != nil {
+			return nil, err
 		}
 	}
-	plan.Draft = model.Part.With(draft, next)
-	plan.Commit = func(ctx context.Context, tx *txn.Tx) error { return storeChanges(ctx, call, tx, next, changes) }
-	return plan, problems.Err()
+	return files, nil
+}
+
+// Schemas implements section.Section.
+func (m *Module) Schemas() map[string]reflect.Type {
+	return map[string]reflect.Type{"definition": reflect.TypeFor[entitywire.Definition]()}
 }

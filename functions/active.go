@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/functions/build"
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/jsoncheck"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/principals"
@@ -33,8 +32,8 @@ const (
 // active is a build that is ready to be called. It never changes once it is in a snapshot.
 type active struct {
 	functionwire.Build
-	digest string
-	names  *op.Names
+	digest, filesDigest string
+	names               *op.Names
 	// epoch is nil if this host cannot run the build.
 	epoch *epoch.Epoch
 
@@ -56,13 +55,13 @@ type function struct {
 	// These hold ids where the declaration has keys.
 	definition       string
 	reads, readsByID []string
-	arguments        *jsonschema.Schema
+	arguments        *jsoncheck.Schema
 }
 
 // newActive checks a build's declarations. Each mistake is reported at its line.
 func newActive(stored storedBuild) (*active, error) {
 	a := &active{
-		Build: stored.Build, digest: stored.digest, names: stored.names,
+		Build: stored.Build, digest: stored.digest, filesDigest: stored.source.FilesDigest(), names: stored.names,
 		byKey: map[string]*function{}, hooks: map[functionwire.Kind][]*function{}, reads: map[binding]save.Reads{},
 	}
 	a.Active = true
@@ -113,7 +112,7 @@ func (a *active) addPublished(f *function) (err error) {
 	case len(f.On)+len(f.Reads)+len(f.ReadsByID) > 0:
 		return errors.New("only hooks take sdk.On, sdk.Reads and sdk.ReadsByID")
 	case f.Kind == functionwire.Command:
-		f.arguments, err = compileArguments(f.Arguments)
+		f.arguments, err = jsoncheck.Compile(f.Arguments)
 	}
 	return err
 }
@@ -138,7 +137,7 @@ func (a *active) addHook(f *function) error {
 		f.On = []entitywire.SaveKind{entitywire.SaveCreate, entitywire.SaveUpdate}
 	}
 	for _, kind := range f.On {
-		if !slices.Contains(kind.Enum(), kind) || f.Kind == functionwire.BeforeSave && !kind.SetsValues() {
+		if !slices.Contains(kind.Enum(), kind) || kind == entitywire.SaveAssert || f.Kind == functionwire.BeforeSave && !kind.SetsValues() {
 			return fmt.Errorf("a hook of kind %s cannot run on %s", f.Kind, fault.Quote(string(kind)))
 		}
 		known := a.reads[binding{f.definition, kind}]

@@ -1,14 +1,20 @@
 package functions
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
+
+// ErrBadArguments reports arguments that do not fit a command.
+var ErrBadArguments = fault.Refused("functions.arguments.invalid", "An argument is missing, or does not fit its type.")
 
 type anyResult = op.Encoded[json.RawMessage]
 
@@ -26,4 +32,16 @@ func (m *Module) commandOperation() *op.Operation {
 		}
 		return func(context.Context) (anyResult, error) { return m.run(a, f, call, arguments) }, f.checkArguments(arguments)
 	})
+}
+
+// checkArguments takes well-formed JSON.
+func (f *function) checkArguments(arguments []byte) error {
+	var unknown, unfit fault.List
+	for _, mismatch := range f.arguments.Check(arguments) {
+		if mismatch.Unknown != "" {
+			unknown.Add(strictjson.Unknown(mismatch.Unknown).At(mismatch.Path))
+		}
+		unfit.Add(ErrBadArguments.Msgf("%s is not valid: %s.", strings.TrimSpace("The argument "+mismatch.Path), mismatch.Reason).At(mismatch.Path))
+	}
+	return cmp.Or(unknown.Err(), unfit.Err())
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"path"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -19,35 +18,17 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
-// Owns implements section.Section: Go source, the module files, and whatever is under assets/.
-func (m *Module) Owns(name string) bool { return IsSource(name) }
-
-// IsSource reports whether a workspace's file is part of its Go program.
-func IsSource(name string) bool {
-	return path.Ext(name) == ".go" || name == "go.mod" || name == "go.sum" || strings.HasPrefix(name, "assets/")
-}
-
-// Plan implements section.Section. Without Go files, the active build stays.
-func (m *Module) Plan(ctx context.Context, call *op.Call, draft *config.Snapshot, files map[string]string) (section.Plan, error) {
-	for name := range files {
-		if path.Ext(name) == ".go" && name != build.SchemaFile {
-			return m.planDeploy(ctx, call, draft, files)
-		}
-	}
-	return section.Plan{Draft: draft}, nil
-}
-
 func (m *Module) planDeploy(ctx context.Context, call *op.Call, draft *config.Snapshot, files map[string]string) (plan section.Plan, err error) {
-	catalog := model.Part.In(draft)
 	b := storedBuild{
 		Build:  functionwire.Build{ID: uuid.Must(uuid.NewV7()), CreatedAt: call.Now, CreatedBy: call.Caller.ID},
-		source: build.Source{Files: maps.Clone(files)}, names: catalog.Names(),
+		source: build.Source{Files: maps.Clone(files)},
 	}
 	delete(b.source.Files, build.SchemaFile) // A workspace keeps a copy only for its editor.
-	if b.source.Schema, err = build.Schema(catalog); err != nil {
+	if b.source.Schema, b.names, err = build.Schema(model.Part.In(draft), b.source.Files); err != nil {
 		return plan, err
 	}
 	names, err := json.Marshal(b.names, json.Deterministic(true))
@@ -75,9 +56,6 @@ func (m *Module) planActivation(ctx context.Context, call *op.Call, draft *confi
 	}
 	candidate := m.supervisor.New(artifact)
 	next, err := verify(candidate, &b)
-	if err == nil {
-		err = storeArtifact(ctx, m.pool, b.ID, artifact)
-	}
 	if err != nil {
 		candidate.Retire()
 		return plan, err
@@ -85,7 +63,8 @@ func (m *Module) planActivation(ctx context.Context, call *op.Call, draft *confi
 
 	offered := false
 	return section.Plan{
-		Draft: part.With(draft, next), Changes: []string{"activate build " + b.ID.String()},
+		Draft: part.With(draft, next), Preview: entitywire.Preview{Changes: []string{"deploy code"}},
+		Prepare: func(ctx context.Context) error { return storeArtifact(ctx, m.pool, b.ID, artifact) },
 		Commit: func(_ context.Context, tx *txn.Tx) error {
 			if !offered {
 				_, taken := m.warm.LoadOrStore(b.ID, next)

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
@@ -111,7 +113,8 @@ func (m *Module) failureOf(f *function, call *op.Call, answer link.Message, err 
 		failure = op.ErrTooLarge.Msgf("The input of the function %s is too large.", f.Key)
 	case err != nil:
 		failure, outcome.Detail = ErrUnavailable.New(), err.Error()
-	case refusal != nil && len(refusal.Problems) > 0 && refusal.Status >= http.StatusBadRequest && refusal.Status < 600:
+	case refusal != nil && len(refusal.Problems) > 0 && refusal.Status >= http.StatusBadRequest && refusal.Status < 600 &&
+		!slices.ContainsFunc(refusal.Problems, func(p wire.Problem) bool { return !model.CodePattern.MatchString(p.Code) }):
 		var bounded fault.List
 		bounded.Add((*fault.Error)(refusal))
 		return bounded.Fault(), true

@@ -29,7 +29,7 @@ func (m *Module) projectOperations() []*op.Operation {
 		}),
 		op.Orchestrating(op.Spec{
 			Name: "project.activate", Method: http.MethodPost, Path: "admin/project/builds/{id}/activate", Access: op.Configurators,
-			Summary: "Go back to an earlier build", Errors: []*fault.Code{ErrNoBuild, build.ErrFailed, build.ErrNoToolchain},
+			Summary: "Go back to an earlier build", Errors: []*fault.Code{ErrNoBuild, ErrInUse, build.ErrFailed, build.ErrNoToolchain},
 		}, func(call *op.Call, _ wire.None) (op.Work[functionwire.Build], error) {
 			return switchTo(call, func(ctx context.Context) (section.Plan, error) { return m.planRollback(ctx, call) }), nil
 		}),
@@ -51,7 +51,7 @@ func (m *Module) projectOperations() []*op.Operation {
 			if surface.Contract = link.Contract; part.In(call.Config) != nil {
 				surface.Functions = part.In(call.Config).Functions
 			}
-			surface.Schema, err = build.Schema(model.Part.In(call.Config))
+			surface.Schema, _, err = build.Schema(model.Part.In(call.Config), nil)
 			return surface, err
 		}),
 	}
@@ -64,6 +64,7 @@ func switchTo(call *op.Call, makePlan func(context.Context) (section.Plan, error
 		if err != nil {
 			return functionwire.Build{}, err
 		}
+		defer section.Close(plan)
 		return section.Commit(ctx, call, []section.Plan{plan}, part.In(plan.Draft).Build)
 	}
 }
@@ -72,6 +73,9 @@ func (m *Module) planRollback(ctx context.Context, call *op.Call) (section.Plan,
 	b, err := m.namedBuild(ctx, call)
 	if err != nil || b.Active && part.In(call.Config).epoch != nil {
 		return section.Plan{Draft: call.Config}, err
+	}
+	if err := checkUse(b.names, model.Part.In(call.Config), "That build uses %s, which has since been removed or retyped."); err != nil {
+		return section.Plan{}, err
 	}
 	return m.planActivation(ctx, call, call.Config, b)
 }

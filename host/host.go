@@ -54,6 +54,7 @@ type Host struct {
 
 	dispatcher *op.Dispatcher
 	server     *http.Server
+	sweeps     []func(context.Context) error
 	// closers run in reverse.
 	closers []func() error
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/settings"
 	"github.com/purlin/purlin/workspace"
 )
 
@@ -34,19 +36,21 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	}
 	store := config.NewStore(pool)
 	runner := &txn.Runner{Pool: pool, Config: store}
-	h.dispatcher = &op.Dispatcher{Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log}
+	h.dispatcher = &op.Dispatcher{Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log, AccessDigest: entity.AccessDigest}
 
 	people := principals.New(pool, store, h.Clock)
-	records := entity.New(runner)
+	formats := settings.New(store)
+	records := entity.New(runner, h.Clock)
 	code, err := functions.New(h.dispatcher, h.DataDir)
 	if err != nil {
 		return nil, err
 	}
 	h.onClose(func() error { code.Close(); return nil })
 	records.Pipeline.Join(code)
+	records.Dependents = append(records.Dependents, code)
 	h.dispatcher.Register(slices.Concat(
-		people.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
-		workspace.Operations(people, records, code), api.Operations(h.dispatcher),
+		people.Operations(), formats.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
+		workspace.Operations(pool, people, formats, records, code), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
@@ -56,18 +60,21 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 		return nil, err
 	}
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
+	h.sweeps = append(h.sweeps, store.Sweep, people.Sweep, records.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
 	h.background(func(ctx context.Context) {
-		h.sweep(ctx, store.Sweep, people.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
+		for txn.Sleep(ctx, sweepInterval) == nil {
+			if err := h.Sweep(ctx); err != nil && ctx.Err() == nil {
+				h.Log.Warn("what has expired was not all removed", "error", err)
+			}
+		}
 	})
 	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential}, nil
 }
 
-func (h *Host) sweep(ctx context.Context, sweeps ...func(context.Context) error) {
-	for txn.Sleep(ctx, sweepInterval) == nil {
-		for _, sweep := range sweeps {
-			if err := sweep(ctx); err != nil && ctx.Err() == nil {
-				h.Log.Warn("expired rows were not removed", "error", err)
-			}
-		}
+// Sweep removes whatever has expired. A running host calls it by itself.
+func (h *Host) Sweep(ctx context.Context) (err error) {
+	for _, sweep := range h.sweeps {
+		err = errors.Join(err, sweep(ctx))
 	}
+	return err
 }

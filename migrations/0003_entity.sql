@@ -5,9 +5,62 @@ CREATE SCHEMA purlin_records;
 
 CREATE TABLE purlin.definitions (
     id text PRIMARY KEY,
-    key text NOT NULL CONSTRAINT definition_key_is_unique UNIQUE,
     document json NOT NULL
 );
+
+-- Removed fields and definitions. Their columns and tables stay until they are purged. The row
+-- stays for good, so that no new field takes the id and with it the history.
+CREATE TABLE purlin.removed (
+    definition_id text,
+    -- Both are empty for a definition. table_id is the field that holds a removed cell.
+    field_id text,
+    table_id text NOT NULL,
+    removed_at timestamptz NOT NULL,
+    declaration json,
+    PRIMARY KEY (definition_id, field_id)
+);
+
+-- The last number of each series, by year. A series that never starts again has the year 0.
+CREATE TABLE purlin.series (
+    field text,
+    year integer,
+    last bigint NOT NULL,
+    PRIMARY KEY (field, year)
+);
+
+-- Letters and their case by Unicode, whatever the database's own locale.
+-- +goose StatementBegin
+DO $$ BEGIN
+    IF EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') THEN
+        CREATE COLLATION purlin.letters (provider = icu, locale = 'und');
+    ELSE
+        CREATE COLLATION purlin.letters (locale = 'C.UTF-8');
+    END IF;
+END $$;
+-- +goose StatementEnd
+
+-- The words of a text, without case or accents. The cut keeps the result within a tsvector's
+-- limit, and the cost keeps the planner from computing it where an index would do.
+-- +goose StatementBegin
+CREATE FUNCTION purlin.words(content text) RETURNS tsvector
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 5000 AS $$
+BEGIN
+    IF octet_length(content) = char_length(content) THEN
+        content := regexp_replace(content COLLATE "C", '[^A-Za-z0-9]+', ' ', 'g');
+    ELSE
+        content := lower(normalize(left(content, 100000), NFKD) COLLATE purlin.letters);
+        content := normalize(regexp_replace(content COLLATE "C", '[\u0300-\u036f]', '', 'g'), NFC);
+        content := replace(replace(replace(translate(content, 'øłđħıς', 'oldhiσ'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
+        content := regexp_replace(content COLLATE purlin.letters, '[^[:alnum:]]+', ' ', 'g');
+    END IF;
+    RETURN strip(to_tsvector('pg_catalog.simple', left(content, 100000)));
+END $$;
+-- +goose StatementEnd
+
+-- Matches a text that has a word starting with each word of this one.
+CREATE FUNCTION purlin.prefixes(content text) RETURNS tsquery
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN (SELECT string_agg(quote_literal(word) || ':*', ' & ') FROM unnest(tsvector_to_array(purlin.words(content))) word)::tsquery;
 
 -- Date arithmetic for expressions: NULL, not an error, outside the years 1 to 9999.
 -- +goose StatementBegin
@@ -16,3 +69,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN trunc(days) BETWEEN DATE '0001-01-01' - day AND DATE '9999-12-31' - day
             THEN day + trunc(greatest(least(days, 1e7), -1e7))::integer END;
 -- +goose StatementEnd
+
+CREATE FUNCTION purlin.add_time(instant timestamptz, span interval) RETURNS timestamptz
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT t FROM (SELECT instant + span) shifted (t) WHERE t >= '0001-01-01 00:00Z' AND t < '10000-01-01 00:00Z');

@@ -20,6 +20,12 @@ import (
 // MaxNameLength is the most characters in a user name, an address or a role's name.
 const MaxNameLength = 254
 
+// The tables that other modules' foreign keys may point to.
+const (
+	UsersTable = "purlin.users"
+	RolesTable = "purlin.roles"
+)
+
 // The errors that users and roles share.
 var (
 	ErrInvalid   = fault.Refused("principals.invalid", "A member of a user or role is missing or not valid.")

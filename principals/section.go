@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
-	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
@@ -18,7 +18,8 @@ import (
 func (m *Module) Owns(path string) bool { return path == "roles.yaml" || path == "roles.yml" }
 
 // Plan implements section.Section.
-func (m *Module) Plan(_ context.Context, call *op.Call, draft *config.Snapshot, files map[string]string) (section.Plan, error) {
+func (m *Module) Plan(_ context.Context, request section.Request) (section.Plan, error) {
+	call, draft, files := request.Call, request.Draft, request.Files
 	var plan section.Plan
 	var changed []principalwire.Role
 	var problems fault.List
@@ -37,6 +38,7 @@ func (m *Module) Plan(_ context.Context, call *op.Call, draft *config.Snapshot, 
 				problems.Add(document.Locate(problem.Under(fmt.Sprintf("[%d]", i))))
 				continue
 			}
+			plan.Managed = append(plan.Managed, "role "+role.ID)
 			switch old, exists := roles[role.ID]; {
 			case !exists:
 				plan.Changes = append(plan.Changes, "create role "+role.ID)
@@ -48,7 +50,9 @@ func (m *Module) Plan(_ context.Context, call *op.Call, draft *config.Snapshot, 
 			roles[role.ID], changed = role, append(changed, role)
 		}
 	}
-	plan.Draft = RolesPart.With(draft, roles)
+	if plan.Draft = RolesPart.With(draft, roles); len(changed) == 0 {
+		return plan, problems.Err()
+	}
 	plan.Commit = func(ctx context.Context, tx *txn.Tx) error {
 		for _, role := range changed {
 			if _, err := storeRole(ctx, call, tx, role); err != nil {
@@ -58,4 +62,33 @@ func (m *Module) Plan(_ context.Context, call *op.Call, draft *config.Snapshot, 
 		return nil
 	}
 	return plan, problems.Err()
+}
+
+// Items implements section.Section.
+func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
+	items := map[string]section.Item{}
+	for id, role := range RolesPart.In(snapshot) {
+		role.RowVersion = ""
+		items["role "+id] = section.Item{Name: "role " + id, State: role}
+	}
+	return items
+}
+
+// Export implements section.Section. A built-in role is listed only if it has permissions.
+func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (map[string]string, error) {
+	var list []principalwire.Role
+	roles := RolesPart.In(snapshot)
+	for _, id := range slices.Sorted(maps.Keys(roles)) {
+		if role := roles[id]; len(role.Permissions) > 0 || !slices.Contains(builtInRoles, id) {
+			role.RowVersion = ""
+			list = append(list, role)
+		}
+	}
+	content, err := section.Encode("roles", 0, list)
+	return map[string]string{"roles.yaml": content}, err
+}
+
+// Schemas implements section.Section.
+func (m *Module) Schemas() map[string]reflect.Type {
+	return map[string]reflect.Type{"roles": reflect.TypeFor[[]principalwire.Role]()}
 }

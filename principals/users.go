@@ -70,3 +70,12 @@ func (m *Module) listUsers(ctx context.Context, _ *op.Call, req wire.PageRequest
 	users, err := pgx.CollectRows(rows, scanUser)
 	return op.PageOf(users, limit, func(u principalwire.User) string { return u.ID }), err
 }
+
+// QueueExisting queues the query that reports each of the ids that a user has.
+func QueueExisting(batch *pgx.Batch, ids []string, exists func(id string)) {
+	batch.Queue(`SELECT id FROM `+UsersTable+` WHERE id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
+		var id string
+		_, err := pgx.ForEachRow(rows, []any{&id}, func() error { exists(id); return nil })
+		return err
+	})
+}

@@ -44,6 +44,9 @@ func Login(ctx context.Context, url, userNameOrEmail, password string) (*Client,
 }
 
 func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+	if !strings.HasPrefix(c.URL, "http://") && !strings.HasPrefix(c.URL, "https://") {
+		return nil, fmt.Errorf("the host's address %q must start with http:// or https://", c.URL)
+	}
 	if key == "" && method != http.MethodGet {
 		key = uuid.Must(uuid.NewV7()).String()
 	}

@@ -2,25 +2,25 @@ package sdk
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
+	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// codec moves values between a generated struct and a record's wire form.
-type codec[T any] struct {
-	// members holds the index in T of each member of a record, and values that of each value.
-	members, values map[string]int
-	fields          []codecField
-	id              int
-	// version is the index of RowVersion.
-	version int
+// codec moves values between a generated struct and the wire form of a record, or of a table's row.
+type codec struct {
+	// members holds the index in the struct of each member of a record, and values each of its values.
+	members map[string]int
+	values  map[string]*codecField
+	fields  []*codecField
 }
 
 type codecField struct {
@@ -28,51 +28,49 @@ type codecField struct {
 	index int
 	// zeroIsEmpty is set for a required field whose zero value is no value at all.
 	zeroIsEmpty bool
+	// rows is set for a table.
+	rows *codec
 }
 
 var null = json.RawMessage("null")
 
-func newCodec[T any]() codec[T] {
-	c := codec[T]{members: map[string]int{}, values: map[string]int{}}
-	for f := range reflect.TypeFor[T]().Fields() {
-		if key, ok := f.Tag.Lookup("purlin"); ok {
-			zeroIsEmpty := f.Type == reflect.TypeFor[uuid.UUID]() || f.Type == reflect.TypeFor[Date]() || f.Type == reflect.TypeFor[time.Time]()
-			c.fields, c.values[key] = append(c.fields, codecField{key, f.Index[0], zeroIsEmpty}), f.Index[0]
-		} else if f.Name == "ID" {
+func newCodec(t reflect.Type) *codec {
+	c := &codec{members: map[string]int{}, values: map[string]*codecField{}}
+	for f := range t.Fields() {
+		key, isValue := f.Tag.Lookup("purlin")
+		switch {
+		case isValue:
+			field := &codecField{key: key, index: f.Index[0]}
+			field.zeroIsEmpty = slices.Contains([]reflect.Type{reflect.TypeFor[uuid.UUID](), reflect.TypeFor[Date](), reflect.TypeFor[time.Time]()}, f.Type)
+			if f.Type.Kind() == reflect.Slice && f.Type.Elem().Kind() == reflect.Struct {
+				field.rows = newCodec(f.Type.Elem())
+			}
+			c.fields, c.values[key] = append(c.fields, field), field
+		case f.Name == "ID":
 			c.members["Id"] = f.Index[0]
-		} else if f.IsExported() {
+		case f.IsExported():
 			c.members[f.Name] = f.Index[0]
 		}
 	}
-	id, hasID := reflect.TypeFor[T]().FieldByName("ID")
-	version, hasVersion := reflect.TypeFor[T]().FieldByName("RowVersion")
-	if !hasID || !hasVersion {
-		panic("sdk: a record's struct needs the fields ID and RowVersion")
+	if _, hasID := c.members["Id"]; !hasID {
+		panic("sdk: the struct of a record or a row needs the field ID")
 	}
-	c.id, c.version = id.Index[0], version.Index[0]
 	return c
 }
 
-func (c *codec[T]) idOf(t *T) *uuid.UUID {
-	id, _ := reflect.TypeAssert[*uuid.UUID](reflect.ValueOf(t).Elem().Field(c.id).Addr())
+func (c *codec) idOf(record reflect.Value) *uuid.UUID {
+	id, _ := reflect.TypeAssert[*uuid.UUID](record.Field(c.members["Id"]).Addr())
 	return id
 }
 
-func (c *codec[T]) versionOf(t *T) string { return reflect.ValueOf(t).Elem().Field(c.version).String() }
-
-// decode replaces target by an entitywire.Record.
-func (c *codec[T]) decode(record []byte, target *T) error {
-	to := reflect.ValueOf(target).Elem()
+// decode replaces a struct by an entitywire.Record, or by a row.
+func (c *codec) decode(record []byte, to reflect.Value) (err error) {
 	to.SetZero()
-	return c.fill(to, record, c.members)
-}
-
-func (c *codec[T]) fill(to reflect.Value, object []byte, indexes map[string]int) (err error) {
-	for name, raw := range members(object) {
-		if index, known := indexes[string(name)]; known {
+	for name, raw := range members(record) {
+		if index, known := c.members[string(name)]; known {
 			err = setField(to.Field(index), raw)
 		} else if string(name) == "Values" {
-			err = c.fill(to, raw, c.values)
+			err = c.decodeValues(raw, to)
 		}
 		if err != nil {
 			return fmt.Errorf("read %s: %w", name, err)
@@ -81,42 +79,84 @@ func (c *codec[T]) fill(to reflect.Value, object []byte, indexes map[string]int)
 	return nil
 }
 
-// encode returns every field's value.
-func (c *codec[T]) encode(t *T) (entitywire.Values, error) {
-	values, from := make(entitywire.Values, len(c.fields)), reflect.ValueOf(t).Elem()
+func (c *codec) decodeValues(values []byte, to reflect.Value) (err error) {
+	for key, raw := range members(values) {
+		switch f := c.values[string(key)]; {
+		case f == nil:
+		case f.rows == nil:
+			err = setField(to.Field(f.index), raw)
+		default:
+			table := to.Field(f.index)
+			for row := range items(raw) {
+				table.Set(reflect.Append(table, reflect.Zero(table.Type().Elem())))
+				err = cmp.Or(err, f.rows.decode(row, table.Index(table.Len()-1)))
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return nil
+}
+
+// snapshot is a struct's values at one moment.
+type snapshot struct {
+	id     uuid.UUID
+	values entitywire.Values
+	tables map[string][]snapshot
+}
+
+func (c *codec) snapshot(from reflect.Value) (s snapshot, err error) {
+	s.id, s.values = *c.idOf(from), make(entitywire.Values, len(c.fields))
 	for _, f := range c.fields {
 		field := from.Field(f.index)
-		if f.zeroIsEmpty && field.IsZero() {
-			values[f.key] = null
-			continue
+		switch plain := reflect.Indirect(field); {
+		case f.rows != nil:
+			if s.tables == nil {
+				s.tables = map[string][]snapshot{}
+			}
+			s.tables[f.key] = make([]snapshot, field.Len())
+			for i := range field.Len() {
+				if s.tables[f.key][i], err = f.rows.snapshot(field.Index(i)); err != nil {
+					return s, err
+				}
+			}
+		case f.zeroIsEmpty && field.IsZero():
+			s.values[f.key] = null
+		case plain.Kind() == reflect.String && !utf8.ValidString(plain.String()): // JSON would quietly mend it.
+			return s, Reject(f.key, "field.type", "The text is not valid UTF-8, as after cutting a string in the middle of a character.")
+		default:
+			if s.values[f.key], err = json.Marshal(field.Addr().Interface()); err != nil {
+				return s, fmt.Errorf("write the field %s: %w", f.key, err)
+			}
 		}
-		raw, err := json.Marshal(field.Addr().Interface())
-		if err != nil {
-			return nil, fmt.Errorf("write the field %s: %w", f.key, err)
-		}
-		values[f.key] = raw
 	}
-	return values, nil
+	return s, nil
 }
 
-// encodeNew leaves out what is empty, so that it takes its default.
-func (c *codec[T]) encodeNew(t *T) (entitywire.Values, error) {
-	values, err := c.encode(t)
-	maps.DeleteFunc(values, func(_ string, raw json.RawMessage) bool { return bytes.Equal(raw, null) })
-	return values, err
-}
-
-// changes runs edit, and returns only the values that it changed. Sending no others is what
-// keeps a function from wiping a field that it cannot see or does not know.
-func (c *codec[T]) changes(t *T, edit func() error) (entitywire.Values, error) {
-	before, err := c.encode(t)
-	if err != nil {
-		return nil, err
+// since returns the values that differ from before. For something new that is a zero snapshot, so
+// what is empty is left out and takes its default. Sending nothing else is what keeps a function
+// from wiping a field that it cannot see or does not know.
+func (s snapshot) since(before snapshot) entitywire.Values {
+	changed := entitywire.Values{}
+	for key, raw := range s.values {
+		if was, known := before.values[key]; known && !bytes.Equal(raw, was) || !known && !bytes.Equal(raw, null) {
+			changed[key] = raw
+		}
 	}
-	if err := edit(); err != nil {
-		return nil, err
+	for key, rows := range s.tables {
+		old, sent := before.tables[key], make([]entitywire.Item, len(rows))
+		byID, differs := make(map[uuid.UUID]snapshot, len(old)), len(rows) != len(old)
+		for _, row := range old {
+			byID[row.id] = row
+		}
+		for i, row := range rows {
+			sent[i] = entitywire.Item{ID: row.id, Values: row.since(byID[row.id])}
+			differs = differs || row.id != old[i].id || len(sent[i].Values) > 0
+		}
+		if differs {
+			changed[key], _ = json.Marshal(sent) // Its values are JSON already.
+		}
 	}
-	after, err := c.encode(t)
-	maps.DeleteFunc(after, func(key string, raw json.RawMessage) bool { return bytes.Equal(raw, before[key]) })
-	return after, err
+	return changed
 }

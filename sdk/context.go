@@ -8,10 +8,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/sdk/wire/settingswire"
 )
 
 // scope is what a context carries for the calls made with it.
@@ -55,7 +59,7 @@ func WithKey(ctx context.Context, key string) context.Context {
 }
 
 // Step names the writes made with the returned context. When a keyed command runs again after a
-// crash, its earlier writes are recognised by their content. A write whose content may differ
+// crash, its earlier reads and writes are recognised by their content. A write whose content may differ
 // between attempts, such as one that holds another service's answer, needs a name instead.
 func Step(ctx context.Context, name string) context.Context {
 	return with(ctx, func(s *scope) { s.step = name })
@@ -100,6 +104,16 @@ func NewID(ctx context.Context, name string) uuid.UUID {
 	return id
 }
 
+// Variable returns a variable of this installation. It fails with variables.notFound if there is none.
+func Variable(ctx context.Context, key string) (string, error) {
+	if scopeOf(ctx).invocation != nil {
+		ctx = AsSystem(ctx)
+	}
+	var variable settingswire.Variable
+	err := Call(ctx, http.MethodGet, "admin/variables/"+url.PathEscape(key), nil, &variable)
+	return variable.Value, err
+}
+
 var errNoHost = errors.New("sdk: the context leads to no host; use the one that the function was given, or sdk.WithClient")
 
 // Call makes any REST operation, by its method and its path below /api/workspace/. The request
@@ -130,7 +144,7 @@ func Call(ctx context.Context, method, path string, request, result any) (err er
 // unmarshalExact gives a number that lands in an interface as a json.Number, and not as a float.
 func unmarshalExact(data []byte, target any) error {
 	if raw, ok := target.(*json.RawMessage); ok {
-		*raw = data
+		*raw = data[:len(data):len(data)]
 		return nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -26,6 +26,19 @@ func members(object []byte) iter.Seq2[[]byte, []byte] {
 	}
 }
 
+// items yields the raw items of such a list.
+func items(list []byte) iter.Seq[[]byte] {
+	return func(yield func(raw []byte) bool) {
+		for rest := list; len(rest) > len("[]") && rest[0] != 'n'; {
+			n := valueLength(rest[1:])
+			if !yield(rest[1 : 1+n]) {
+				return
+			}
+			rest = rest[1+n:]
+		}
+	}
+}
+
 // valueLength returns where the first value of data ends.
 func valueLength(data []byte) int {
 	depth := 0

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -36,18 +37,16 @@ type Save[T any] struct {
 // so it must have no effect of its own; it cannot write.
 func BeforeSave[T any](key string, entity *Entity[T], hook func(context.Context, *Save[T]) error, options ...Option) Function {
 	return entity.bind(declare(key, functionwire.BeforeSave, options), func(ctx context.Context, save *Save[T]) ([]byte, error) {
-		record := save.New
-		changed, err := entity.codec.changes(record, func() error {
-			err := hook(ctx, save)
-			if save.New != nil { // The hook may have put another record in its place.
+		var failure error
+		changed, err := entity.changed(save.New, func(record *T) {
+			if failure = hook(ctx, save); save.New != nil { // The hook may have put another record in its place.
 				*record = *save.New
 			}
-			return err
 		})
-		if err != nil || len(changed) == 0 {
+		if err = cmp.Or(failure, err); err != nil || len(changed.Values) == 0 {
 			return nil, err
 		}
-		return json.Marshal(changed)
+		return json.Marshal(changed.Values)
 	})
 }
 
@@ -71,10 +70,10 @@ func (e *Entity[T]) bind(f Function, run func(context.Context, *Save[T]) ([]byte
 				err = json.Unmarshal(raw, &save.Reason)
 			case "Old":
 				save.Old = new(T)
-				err = e.codec.decode(raw, save.Old)
+				err = e.decode(raw, save.Old)
 			case "New":
 				save.New = new(T)
-				err = e.codec.decode(raw, save.New)
+				err = e.decode(raw, save.New)
 			}
 			if err != nil {
 				return nil, err

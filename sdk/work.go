@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 
@@ -42,43 +43,56 @@ func (w *Work) Commit() error {
 	return nil
 }
 
-func (e *Entity[T]) stage(w *Work, record *T, step entitywire.Step, err error) *T {
-	step.StepID, step.Entity, step.ID = strconv.Itoa(len(w.steps)), e.key, *e.codec.idOf(record)
-	if step.Kind != entitywire.SaveCreate {
-		step.RowVersion = e.codec.versionOf(record)
-	}
-	w.steps, w.err = append(w.steps, step), errors.Join(w.err, err)
-	w.fills = append(w.fills, func(saved []byte) error { return e.codec.decode(saved, record) })
+func (e *Entity[T]) stage(w *Work, kind SaveKind, record *T, reason string, item entitywire.Item, err error) *T {
+	w.steps, w.err = append(w.steps, entitywire.Step{
+		StepID: strconv.Itoa(len(w.steps)), Kind: kind, Entity: e.key, ID: item.ID, RowVersion: item.RowVersion, Values: item.Values,
+		Reason: reason, Expect: e.expect,
+	}), errors.Join(w.err, err)
+	w.fills = append(w.fills, func(saved []byte) error { return e.decode(saved, record) })
 	return record
+}
+
+func (e *Entity[T]) stageChange(w *Work, kind SaveKind, record T, reason string, change func(*T)) *T {
+	item, err := e.changed(&record, change)
+	return e.stage(w, kind, &record, reason, item, err)
 }
 
 // StageCreate adds a new record. The result has its ID at once, so other staged records can refer to it.
 func (e *Entity[T]) StageCreate(w *Work, record T) *T {
-	values, err := e.codec.encodeNew(&record)
-	if id := e.codec.idOf(&record); *id == uuid.Nil {
-		content, _ := json.Marshal(values) // Its members are JSON already.
-		*id = NewID(w.ctx, e.key+string(content))
+	item, err := e.created(&record)
+	if item.ID == uuid.Nil {
+		content, _ := json.Marshal(item.Values)   // Its members are JSON already.
+		if key := scopeOf(w.ctx).key; key != "" { // The same work under the same key must be the same request.
+			item.ID = uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%q %q %d %s %s", Caller(w.ctx).ID, key, len(w.steps), e.key, content))
+		} else {
+			item.ID = NewID(w.ctx, e.key+string(content))
+		}
+		*e.idOf(&record) = item.ID
 	}
-	return e.stage(w, &record, entitywire.Step{Kind: entitywire.SaveCreate, Values: values}, err)
+	return e.stage(w, Create, &record, "", item, err)
 }
 
 // StageUpdate adds the changes that change makes to a record that was read before.
 func (e *Entity[T]) StageUpdate(w *Work, record T, change func(*T)) *T {
-	values, err := e.codec.changes(&record, func() error { change(&record); return nil })
-	return e.stage(w, &record, entitywire.Step{Kind: entitywire.SaveUpdate, Values: values}, err)
+	return e.stageChange(w, Update, record, "", change)
 }
 
 // StageArchive adds the archiving of a record that was read before.
 func (e *Entity[T]) StageArchive(w *Work, record T, reason string) *T {
-	return e.stage(w, &record, entitywire.Step{Kind: entitywire.SaveArchive, Reason: reason}, nil)
+	return e.stageChange(w, Archive, record, reason, nil)
 }
 
 // StageRestore adds the restoring of an archived record that was read before.
 func (e *Entity[T]) StageRestore(w *Work, record T, reason string) *T {
-	return e.stage(w, &record, entitywire.Step{Kind: entitywire.SaveRestore, Reason: reason}, nil)
+	return e.stageChange(w, Restore, record, reason, nil)
 }
 
 // StageDelete adds the deleting of an archived record that was read before.
 func (e *Entity[T]) StageDelete(w *Work, record T, reason string) {
-	e.stage(w, &record, entitywire.Step{Kind: entitywire.SaveDelete, Reason: reason}, nil)
+	e.stageChange(w, Delete, record, reason, nil)
+}
+
+// StageAssert makes the work fail unless a record is still as it was read. It writes nothing.
+func (e *Entity[T]) StageAssert(w *Work, record T) {
+	e.stageChange(w, entitywire.SaveAssert, record, "", nil)
 }

@@ -23,6 +23,8 @@ const DataMarker = "purlin.lock"
 // editorSDK is where a workspace keeps a copy of the SDK for its editor.
 const editorSDK = "./.purlin/sdk"
 
+var errNoWorkspace = errors.New("purlin init writes a starter workspace")
+
 // The starter's files end in .txt, so that its Go is no package of this module.
 //
 //go:embed starter
@@ -31,6 +33,9 @@ var starter embed.FS
 // Read returns the files of a workspace folder that a host may need. It passes over tests, and
 // over files and folders whose names start with a dot.
 func Read(dir string) (map[string]string, error) {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist: %w", dir, errNoWorkspace)
+	}
 	files, folder := map[string]string{}, os.DirFS(dir)
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
@@ -57,7 +62,7 @@ func Read(dir string) (map[string]string, error) {
 		return nil, fmt.Errorf("read the workspace %s: %w", dir, err)
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s holds no workspace files; purlin init writes a starter", dir)
+		return nil, fmt.Errorf("%s holds no workspace files: %w", dir, errNoWorkspace)
 	}
 	return files, nil
 }
@@ -87,12 +92,18 @@ func Init(dir string) error {
 	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, editorSDK)))
 }
 
-// Refresh updates what a workspace folder keeps for its editor: the generated schema and, if its
-// go.mod points there, the copy of the SDK.
-func Refresh(dir, schema string) error {
+// isExportable reports whether an export may replace a file that Read found.
+func isExportable(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return functions.IsSource(name) || strings.HasPrefix(name, "entities/") || stem == "roles" || stem == "settings"
+}
+
+// writeEditorFiles updates the generated files. The Go package needs a go.mod to be of any use,
+// and the copy of the SDK is kept only if that points to it.
+func writeEditorFiles(dir string, generated map[string]string) error {
 	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if errors.Is(err, fs.ErrNotExist) { // No editor could resolve the imports anyway.
-		return nil
+	if errors.Is(err, fs.ErrNotExist) {
+		delete(generated, build.SchemaFile)
 	} else if err != nil {
 		return err
 	}
@@ -101,8 +112,9 @@ func Refresh(dir, schema string) error {
 			return err
 		}
 	}
-	if old, _ := os.ReadFile(filepath.Join(dir, build.SchemaFile)); string(old) == schema {
-		return nil
-	}
-	return build.WriteFiles(dir, map[string]string{build.SchemaFile: schema})
+	maps.DeleteFunc(generated, func(name, content string) bool {
+		old, _ := os.ReadFile(filepath.Join(dir, name))
+		return string(old) == content
+	})
+	return build.WriteFiles(dir, generated)
 }

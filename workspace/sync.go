@@ -2,13 +2,18 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/purlin/purlin/sdk/wire/functionwire"
+	"github.com/purlin/purlin/functions/build"
 	"github.com/purlin/purlin/sdk/wire/workspacewire"
 )
 
@@ -21,10 +26,54 @@ type Folder struct {
 	Dir  string
 	Call func(ctx context.Context, method, path string, request, result any) error
 	// Out is told what happens.
-	Out io.Writer
+	Out                     io.Writer
+	AllowRemoval, Overwrite bool
 }
 
 func (f Folder) say(format string, args ...any) { _, _ = fmt.Fprintf(f.Out, format+"\n", args...) }
+
+// Plan says what Apply would do. It fails if stored records would make Apply fail.
+func (f Folder) Plan(ctx context.Context) error {
+	files, err := Read(f.Dir)
+	if err != nil {
+		return err
+	}
+	var plan workspacewire.Plan
+	if err := f.Call(ctx, http.MethodPost, PlanPath, workspacewire.Files{Files: files}, &plan); err != nil {
+		return err
+	}
+	f.report(plan)
+	for _, what := range plan.Removals {
+		f.say("  needs --allow-removal: %s", what)
+	}
+	for _, what := range plan.Edited {
+		f.say("  needs --overwrite: %s was edited on the host", what)
+	}
+	for _, finding := range plan.Findings {
+		numbers := make([]string, len(finding.Records))
+		for i, record := range finding.Records {
+			numbers[i] = record.Number
+		}
+		effect := map[bool]string{true: "in the way", false: "refused at their next save"}[finding.Blocking]
+		if f.say("  records of %s %s: %d (%s). %s", finding.Definition, effect, finding.Count, strings.Join(numbers, ", "), finding.Message); finding.Blocking {
+			err = errors.New("stored records are in the way of this plan")
+		}
+	}
+	f.say("Planned %s. Changes: %d", f.Dir, len(plan.Changes))
+	return err
+}
+
+func (f Folder) report(plan workspacewire.Plan) {
+	for _, name := range plan.Ignored {
+		f.say("  ignore %s: Purlin reads roles.yaml, settings.yaml, and YAML under entities/", name)
+	}
+	for _, line := range slices.Concat(plan.Changes, plan.Notes) {
+		f.say("  %s", line)
+	}
+	for _, what := range plan.Missing {
+		f.say("  missing on this installation: %s", what)
+	}
+}
 
 // Apply brings the host in line with the folder.
 func (f Folder) Apply(ctx context.Context) error {
@@ -37,24 +86,56 @@ func (f Folder) Apply(ctx context.Context) error {
 
 func (f Folder) apply(ctx context.Context, files map[string]string) error {
 	began := time.Now()
-	var result workspacewire.ApplyResult
-	if err := f.Call(ctx, http.MethodPost, ApplyPath, workspacewire.ApplyRequest{Files: files}, &result); err != nil {
+	var result workspacewire.Plan
+	request := workspacewire.ApplyRequest{Files: files, AllowRemoval: f.AllowRemoval, Overwrite: f.Overwrite}
+	if err := f.Call(ctx, http.MethodPost, ApplyPath, request, &result); err != nil {
 		return fmt.Errorf("nothing was applied:\n%w", err)
 	}
-	var surface functionwire.Surface
-	if err := f.Call(ctx, http.MethodGet, "admin/project/developer-surface", nil, &surface); err != nil {
-		return err
+	f.refresh(ctx)
+	f.report(result)
+	f.say("Applied %s in %.1f s. Changes: %d", f.Dir, time.Since(began).Seconds(), len(result.Changes))
+	return nil
+}
+
+func (f Folder) refresh(ctx context.Context) {
+	var generated workspacewire.Files
+	err := f.Call(ctx, http.MethodGet, EditorPath, nil, &generated)
+	if err == nil {
+		err = writeEditorFiles(f.Dir, generated.Files)
 	}
-	if err := Refresh(f.Dir, surface.Schema); err != nil {
+	if err != nil {
 		f.say("The generated files for your editor were not written: %v", err)
 	}
-	for _, name := range result.Ignored {
-		f.say("  ignore %s: Purlin reads roles.yaml, and YAML under entities/", name)
+}
+
+// Export writes the host's workspace into the folder. Unless Overwrite is set, the folder must hold
+// none. With it, the workspace files that the host does not have are removed.
+func (f Folder) Export(ctx context.Context) error {
+	var exported workspacewire.Files
+	if err := f.Call(ctx, http.MethodGet, ExportPath, nil, &exported); err != nil {
+		return err
 	}
-	for _, change := range result.Changes {
-		f.say("  %s", change)
+	present, err := Read(f.Dir)
+	if err != nil && !errors.Is(err, errNoWorkspace) {
+		return err
 	}
-	f.say("Applied %s in %.1f s. Changes: %d", f.Dir, time.Since(began).Seconds(), len(result.Changes))
+	maps.DeleteFunc(present, func(name, _ string) bool { return !isExportable(name) })
+	if len(present) > 0 && !f.Overwrite {
+		return fmt.Errorf("%s holds a workspace already; --overwrite replaces its files with the host's", f.Dir)
+	}
+	if err := build.WriteFiles(f.Dir, exported.Files); err != nil {
+		return err
+	}
+	for name := range present {
+		if _, kept := exported.Files[name]; !kept && name != "go.mod" && name != "go.sum" {
+			if err := os.Remove(filepath.Join(f.Dir, name)); err != nil {
+				return err
+			}
+			f.say("  remove %s", name)
+		}
+	}
+	f.refresh(ctx)
+	f.say("Exported to %s. Files: %d", f.Dir, len(exported.Files))
 	return nil
 }
 

@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 
 const helpdesk = "../examples/helpdesk"
 
-func changes(a *Answer) []string { return Data[workspacewire.ApplyResult](a).Changes }
+func changes(a *Answer) []string { return Data[workspacewire.Plan](a).Changes }
 
 func TestHelpdeskExample(t *testing.T) {
 	t.Parallel()
@@ -54,7 +54,7 @@ func TestApplyIsAllOrNothing(t *testing.T) {
 	ws.Get("admin/roles/agent").Fails(404, "roles.notFound")
 
 	ws.Define(`{Key: customer}`).Create("customer", Values{}) // It lacks the name that the files require.
-	ws.Apply(Files(t, helpdesk, nil)).Fails(422, "definitions.change.recordsDisagree@Fields[0].Required")
+	ws.Apply(Files(t, helpdesk, nil)).Fails(422, "definitions.change.recordsDisagree@Fields[0]")
 	ws.Get("admin/roles/agent").Fails(404, "roles.notFound")
 	ws.Get("inbound/backlog").Fails(404, "functions.notFound")
 	pgtest.Eventually(t, "the unused build to go", func() bool {
@@ -82,7 +82,7 @@ func TestMistakesGiveFileAndLine(t *testing.T) {
 		"Key: a\nFields: [\n":                "a.yaml:2: This is not valid YAML",
 		"Key: &k a\n":                        "a.yaml:1: Anchors",
 		"Key: a\n---\nKey: b\n":              "a.yaml:3: A file holds one document",
-		"":                                   "a.yaml:1: The key",
+		"":                                   "a.yaml:1: A Key is missing",
 		strings.Repeat("[", 20_000):          "a.yaml:1: The file is over",
 		strings.Repeat("- ", 100) + "Key: a": "nested more than",
 	} {
@@ -90,7 +90,8 @@ func TestMistakesGiveFileAndLine(t *testing.T) {
 		Equal(t, 422, answer.Status)
 	}
 	ws.Apply(map[string]string{"roles.yaml": "- Id: a\n  Name: A\n- Id: b\n"}).Says("roles.yaml:3: Name must")
-	Equal(t, []string{"ticket.yaml"}, Data[workspacewire.ApplyResult](ws.Apply(map[string]string{"ticket.yaml": "Key: ticket"})).Ignored)
+	Equal(t, []string{"ticket.yaml"}, Data[workspacewire.Plan](ws.Apply(map[string]string{"ticket.yaml": "Key: ticket", "entities/a.yaml": "Key: a"})).Ignored)
+	ws.Apply(map[string]string{"ticket.yaml": "Key: ticket"}).Fails(422, "workspace.file.invalid")
 }
 
 func TestFilesAsPeopleSaveThemMeanTheSame(t *testing.T) {

@@ -23,7 +23,7 @@ func main() {
 		SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd.Flags()) },
 	}
-	root.AddCommand(serveCommand(), devCommand(), migrateCommand(), initCommand(), applyCommand(), loginCommand())
+	root.AddCommand(append(remoteCommands(), serveCommand(), devCommand(), migrateCommand(), initCommand(), loginCommand())...)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "purlin:", err)
 		os.Exit(1)

@@ -58,7 +58,7 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	}
 	go host.TrimWhenIdle(cmd.Context())
 
-	password := "the password from the first start"
+	password := "the password that the first start printed, or took from PURLIN_OWNER_PASSWORD"
 	if h.ChosenPassword != "" {
 		password = "this password, which is shown only once: " + h.ChosenPassword
 	}

@@ -174,7 +174,7 @@ func TestOwnDatabase(t *testing.T) {
 func TestDevAppliesEveryChange(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, ownerPassword)
-	m.refuses("no such file", "dev", "shop")
+	m.refuses("does not exist", "dev", "shop")
 	m.run("init", "shop")
 	shop := filepath.Join(m.dir, "shop")
 	host := m.serve("dev", "shop", "--data", "shop/data")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -18,28 +19,57 @@ var (
 	ErrBadDefinition = fault.Refused("definitions.invalid", "The definition is not valid.")
 	ErrType          = fault.Refused("field.type", "A value is not of its field's type.")
 	ErrRequired      = fault.Refused("field.required", "A required field has no value.")
+	ErrReadOnly      = fault.Refused("field.readOnly", "A field cannot be written, at least in this state of its record.")
 )
 
 // Errors lists the codes with which a value can be refused.
-var Errors = []*fault.Code{ErrType, ErrRequired, ErrTooLong, ErrMultiline, ErrRange, ErrScale, ErrOption}
+var Errors = []*fault.Code{
+	ErrType, ErrRequired, ErrReadOnly, ErrTooLong, ErrMultiline, ErrPattern, ErrRange, ErrScale, ErrOption, ErrSchema,
+	ErrReference, ErrIneligible, ErrRows,
+}
 
-// Field is a checked field, or one of the columns that every record has.
+// Field is a checked field, a part of one, or a column that the host keeps.
 type Field struct {
 	entitywire.Field
 	Kind value.Kind
-	// Slot is the field's place in a row, and Column its SQL identifier.
-	Slot   int
+	// Slot is the field's place in a row of its shape. Index numbers it within its whole definition.
+	Slot, Index int
+	// Column is the field's SQL identifier, or "" if it has no column of its own.
 	Column string
+	// Owner is the table whose rows have this field, if one does.
+	Owner *Field
 	// Initial is the parsed Default.
 	Initial value.Value
-	// Places is how many digits a Decimal is written with after its point.
+	// Places is how many digits a number is written with after its point.
 	Places int
-	// TargetID is the id of the definition that a Reference points to.
-	TargetID string
 	// Literal, if set, reads text that an expression compares with the field.
 	Literal func(text string) (value.Value, error)
 
+	// Parts holds what a further name leads to, such as a Money's Amount. A part is kept in a
+	// slot of its own, or else Extract takes it from the value in its field's slot.
+	Parts   []*Field
+	Extract func(value.Value) value.Value
+	// Derive, if set, computes this column from the value of Source.
+	Derive func(value.Value) value.Value
+	Source *Field
+	// Rows is the shape of a Table's rows.
+	Rows      *Shape
+	Numbering *Series
+
+	// The model fills in these.
+
+	// TargetID is the id of Target, and Back the field that Via names there.
+	TargetID string
+	Back     *Field
+	// Levels holds the references that Hierarchy names.
+	Levels                             []*Field
+	RequiredIf, EditableIf, EligibleIf *expr.Expression
+
 	behaviour *behaviour
+	// read, if set, writes the SQL for the field's value from that for its column.
+	read func(qualifier string) string
+	// limits test a value by the field's own settings.
+	limits []func(value.Value) *fault.Error
 }
 
 // behaviour is what sets one type apart. Only kind is required.
@@ -49,7 +79,9 @@ type behaviour struct {
 	settings []string
 	// configure checks those settings, and fills in what follows from them.
 	configure func(f *Field) *fault.Error
-	// check tests a value that is of the right kind and not empty.
+	// normalise turns a value of the right kind, which is not empty, into the form that is stored.
+	normalise func(f *Field, v value.Value) (value.Value, error)
+	// check tests such a value.
 	check func(f *Field, v value.Value) *fault.Error
 	// sqlType replaces the kind's own type for the column.
 	sqlType func(f *Field) string
@@ -58,49 +90,70 @@ type behaviour struct {
 }
 
 var behaviours = map[entitywire.FieldType]*behaviour{
-	entitywire.String:    &stringType,
-	entitywire.Text:      &textType,
-	entitywire.Integer:   &integerType,
-	entitywire.Decimal:   &decimalType,
-	entitywire.Boolean:   {kind: value.Boolean},
-	entitywire.Date:      {kind: value.Date},
-	entitywire.DateTime:  {kind: value.DateTime},
-	entitywire.Select:    &selectType,
-	entitywire.Reference: &referenceType,
+	entitywire.String:           &stringType,
+	entitywire.Text:             &textType,
+	entitywire.Markdown:         &markdownType,
+	entitywire.Integer:          &integerType,
+	entitywire.Decimal:          &decimalType,
+	entitywire.Boolean:          {kind: value.Boolean},
+	entitywire.JSON:             &jsonType,
+	entitywire.Date:             ranged(value.Date),
+	entitywire.Time:             ranged(value.Time),
+	entitywire.DateTime:         ranged(value.DateTime),
+	entitywire.Select:           &selectType,
+	entitywire.MultiSelect:      &multiSelectType,
+	entitywire.Money:            &moneyType,
+	entitywire.Address:          &addressType,
+	entitywire.Reference:        &referenceType,
+	entitywire.User:             {kind: value.Text},
+	entitywire.Role:             {kind: value.Text},
+	entitywire.Table:            &tableType,
+	entitywire.InverseReference: &inverseType,
 }
 
-var typeSettings = []string{"MaxLength", "Scale", "Options", "Target"}
+var typeSettings = []string{
+	"MaxLength", "Pattern", "Semantic", "Series", "Scale", "Minimum", "Maximum", "Currency", "Options", "Schema",
+	"Target", "Via", "Eligible", "Hierarchy", "Fields",
+}
 
 // New checks a field's declaration. Its errors name members of the declaration.
-func New(declared entitywire.Field, slot int) (*Field, *fault.Error) {
+func New(declared entitywire.Field) (*Field, *fault.Error) {
 	b := behaviours[declared.Type]
 	if b == nil {
 		return nil, invalid("Type", "%s is no field type. The types are %s.", fault.Quote(string(declared.Type)), fault.Choices(declared.Type.Enum()))
 	}
-	f := &Field{Field: declared, Kind: b.kind, Slot: slot, Column: "f_" + declared.ID, behaviour: b}
-	for _, name := range typeSettings {
-		if !reflect.ValueOf(declared).FieldByName(name).IsZero() && !slices.Contains(b.settings, name) {
-			return nil, invalid(name, "A field of type %s takes no %s.", f.Type, name)
-		}
-	}
-	if f.Unique && b.unordered {
-		return nil, invalid("Unique", "A field of type %s cannot be unique.", f.Type)
+	f := &Field{Field: declared, Kind: b.kind, Column: "f_" + declared.ID, behaviour: b}
+	if problem := f.refuseSettings(slices.DeleteFunc(slices.Clone(typeSettings), func(s string) bool { return slices.Contains(b.settings, s) })...); problem != nil {
+		return nil, problem
 	}
 	if b.configure != nil {
 		if problem := b.configure(f); problem != nil {
 			return nil, problem
 		}
 	}
+	if f.Unique && b.unordered {
+		return nil, invalid("Unique", "A field of type %s cannot be unique.", f.Type)
+	}
 	return f, f.readDefault()
 }
 
-// System describes a column that every record has.
-func System(key, column string, kind value.Kind, slot int, required bool) *Field {
-	return &Field{
-		Field: entitywire.Field{ID: key, Key: key, Required: required},
-		Kind:  kind, Slot: slot, Column: column, behaviour: &behaviour{kind: kind},
+// refuseSettings makes sure that none of these members of the declaration is set.
+func (f *Field) refuseSettings(names ...string) *fault.Error {
+	for _, name := range names {
+		if setting := reflect.ValueOf(f.Field).FieldByName(name); !setting.IsZero() && (setting.Kind() != reflect.Slice || setting.Len() > 0) {
+			return invalid(name, "This field of type %s takes no %s.", f.Type, name)
+		}
 	}
+	return nil
 }
+
+// System describes a column that the host keeps. With an empty column, it is not in use.
+func System(key, column string, kind value.Kind, required bool) *Field {
+	return &Field{Field: entitywire.Field{ID: key, Key: key, Required: required}, Kind: kind, Column: column, behaviour: &behaviour{kind: kind}}
+}
+
+// ReadAs makes the field's value that of an SQL expression, whose columns take the qualifier.
+func (f *Field) ReadAs(sql func(qualifier string) string) { f.read = sql }
 
 func (f *Field) readDefault() (problem *fault.Error) {
 	if len(f.Default) == 0 {
@@ -127,8 +180,46 @@ func (f *Field) Label() string {
 	return cmp.Or(f.DisplayName, strings.ToUpper(f.Key[:1])+strings.ReplaceAll(f.Key[1:], "_", " "))
 }
 
-// Ordered reports whether records can be sorted and indexed by the field.
+// Path returns the field's key, after that of its table if it has one.
+func (f *Field) Path() string {
+	if f.Owner != nil {
+		return f.Owner.Key + "." + f.Key
+	}
+	return f.Key
+}
+
+// Form changes whenever the field's values change their type.
+func (f *Field) Form() string { return string(f.Type) + f.TargetID }
+
+// Ordered reports whether records can be sorted, grouped and indexed by the field.
 func (f *Field) Ordered() bool { return !f.behaviour.unordered }
+
+// SQL writes the field's value in the table that has the alias, or with "" for an index.
+func (f *Field) SQL(alias string) string {
+	if alias != "" {
+		alias += "."
+	}
+	if f.read != nil {
+		return f.read(alias)
+	}
+	return alias + f.Column
+}
+
+// Of returns the field's value in a row.
+func (f *Field) Of(row []value.Value) value.Value {
+	if v := row[f.Slot]; f.Extract == nil || v.IsNull() {
+		return v
+	}
+	return f.Extract(row[f.Slot])
+}
+
+// Part finds a part by name. It returns nil if there is none.
+func (f *Field) Part(name string) *Field {
+	if i := slices.IndexFunc(f.Parts, func(p *Field) bool { return p.Key == name }); i >= 0 {
+		return f.Parts[i]
+	}
+	return nil
+}
 
 // SQLType returns the type of the field's column.
 func (f *Field) SQLType() string {
@@ -141,25 +232,46 @@ func (f *Field) SQLType() string {
 	return f.Kind.SQLType()
 }
 
-// Parse reads a JSON value of the field's kind. Limits are left to Check, which runs after hooks.
+// Parse reads a JSON value of the field's type. Limits are left to Check, which runs after hooks.
 func (f *Field) Parse(raw []byte) (value.Value, *fault.Error) {
 	v, err := value.ParseJSON(f.Kind, raw)
+	if err == nil && !v.IsNull() && f.behaviour.normalise != nil {
+		v, err = f.behaviour.normalise(f, v)
+	}
 	if err != nil {
-		return v, ErrType.Msgf("%s %v.", f.Label(), err)
+		return value.Value{}, ErrType.Msgf("%s %v.", f.Label(), err)
 	}
 	return v, nil
 }
 
-// Check tests a value against the field's settings.
-func (f *Field) Check(v value.Value) *fault.Error {
-	if f.Required && (v.IsNull() || f.Kind == value.Text && strings.TrimSpace(v.Text()) == "") {
-		return ErrRequired.Msgf("%s is required.", f.Label())
-	}
-	if v.IsNull() || f.behaviour.check == nil {
-		return nil
-	}
-	return f.behaviour.check(f, v)
+// IsBlank reports whether a value counts as missing.
+func IsBlank(v value.Value) bool {
+	return v.IsNull() || v.Kind() == value.Text && strings.TrimSpace(v.Text()) == "" || v.Kind() == value.JSON && v.Text() == "[]"
 }
 
-// AppendJSON writes a value of the field.
+// Missing is the error for a required field that is blank.
+func (f *Field) Missing() *fault.Error { return ErrRequired.Msgf("%s is required.", f.Label()) }
+
+// Check tests a value against the field's settings.
+func (f *Field) Check(v value.Value) *fault.Error {
+	if f.Required && IsBlank(v) {
+		return f.Missing()
+	}
+	if v.IsNull() {
+		return nil
+	}
+	if f.behaviour.check != nil {
+		if problem := f.behaviour.check(f, v); problem != nil {
+			return problem
+		}
+	}
+	for _, limit := range f.limits {
+		if problem := limit(v); problem != nil {
+			return problem
+		}
+	}
+	return nil
+}
+
+// AppendJSON writes a value of any field but a Table.
 func (f *Field) AppendJSON(dst []byte, v value.Value) []byte { return v.AppendJSON(dst, f.Places) }

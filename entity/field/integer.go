@@ -8,11 +8,8 @@ import (
 // MaxInteger is the largest whole number that every JSON reader keeps exact.
 const MaxInteger = 1<<53 - 1
 
-// ErrRange reports a number that its field cannot hold.
-var ErrRange = fault.Refused("field.outOfRange", "A number is too large or too small for its field.")
-
 var integerType = behaviour{
-	kind: value.Integer,
+	kind: value.Integer, settings: rangeSettings, configure: configureRange,
 	check: func(f *Field, v value.Value) *fault.Error {
 		if v.Int() > MaxInteger || v.Int() < -MaxInteger {
 			return ErrRange.Msgf("%s must be within ±%d.", f.Label(), int64(MaxInteger))

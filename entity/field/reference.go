@@ -1,28 +1,39 @@
 package field
 
 import (
+	"strings"
+
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// ErrReference reports a reference to a record that cannot be referred to.
-var ErrReference = fault.Refused("field.reference.notFound", "A reference points to a record that does not exist, is archived, or is not visible to you.")
+// The errors of a Reference, a User or a Role.
+var (
+	ErrReference  = fault.Refused("field.reference.notFound", "A value points to something that does not exist, is archived, or is not visible to you.")
+	ErrIneligible = fault.Refused("field.reference.notEligible", "A referenced record does not meet its field's condition.")
+)
 
-// The pipeline checks the record that a reference points to, and a foreign key keeps it there.
+// The pipeline checks what a reference points to, and a foreign key keeps it there.
 var referenceType = behaviour{
-	kind: value.ID, settings: []string{"Target"},
+	kind: value.ID, settings: []string{"Target", "Eligible", "Hierarchy"},
 	configure: func(f *Field) *fault.Error {
 		if f.Target == "" {
 			return invalid("Target", "A Reference field needs the key of a definition as its Target.")
 		}
-		if len(f.Default) > 0 {
-			return invalid("Default", "A Reference field takes no Default.")
-		}
-		return nil
+		return f.refuseSettings("Default")
 	},
 }
 
-// Dangling is the error for a value of this field that points to nothing usable.
+// Points reports whether the field's values are the ids of records, users or roles.
+func (f *Field) Points() bool {
+	return f.Type == entitywire.Reference || f.Type == entitywire.User || f.Type == entitywire.Role
+}
+
+// Dangling is the error for a value of such a field that points to nothing usable.
 func (f *Field) Dangling() *fault.Error {
+	if f.Type != entitywire.Reference {
+		return ErrReference.Msgf("%s names no %s.", f.Label(), strings.ToLower(string(f.Type)))
+	}
 	return ErrReference.Msgf("%s points to no active record that you can see.", f.Label())
 }

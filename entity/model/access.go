@@ -1,6 +1,7 @@
 package model
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type statement struct {
 	role  string
 	allow []entitywire.Action
 	// where is nil if the statement covers every record.
-	where *expr.Condition
+	where *expr.Expression
 }
 
 func (s *statement) grants(call *op.Call, action entitywire.Action) bool {
@@ -37,17 +38,14 @@ func (c *compiler) access() {
 				c.refuse(path+"Allow", "%s is no action. The actions are %s.", fault.Quote(string(action)), fault.Choices(action.Enum()))
 			}
 		}
-		s := statement{role: declared.Role, allow: declared.Allow}
-		if declared.Where != "" {
-			s.where = c.condition(path+"Where", declared.Where, false)
-		}
-		c.statements = append(c.statements, s)
+		c.roles = append(c.roles, [2]string{path + "Role", declared.Role})
+		c.statements = append(c.statements, statement{declared.Role, declared.Allow, c.optional(path+"Where", declared.Where, forAccess, nil)})
 	}
 }
 
-// Env returns what expressions see of a call and a record.
-func Env(call *op.Call, record, old Row) *expr.Env {
-	return &expr.Env{Record: record, Old: old, UserID: call.Caller.ID, Roles: call.Caller.Roles, Now: call.Now}
+// AccessDigest changes whenever who may do what to the records might have.
+func (d *Definition) AccessDigest() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, d.Declared.Access, d.Declared.Statements)))
 }
 
 // Grants reports whether the caller may take the action on any record at all.
@@ -58,13 +56,15 @@ func (d *Definition) Grants(call *op.Call, action entitywire.Action) bool {
 
 // Allows reports whether the caller may take the action on this record.
 func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row) bool {
+	call.ReliesOn(d.ID)
 	return op.Administrators.Allows(call.Caller) || slices.ContainsFunc(d.statements, func(s statement) bool {
-		return s.grants(call, action) && (s.where == nil || s.where.Holds(Env(call, row, nil)))
+		return s.grants(call, action) && (s.where == nil || s.where.Holds(d.Env(call, row, nil)))
 	})
 }
 
-// AllowsSQL is Allows for a WHERE clause.
-func (d *Definition) AllowsSQL(call *op.Call, action entitywire.Action, args *pg.Args) string {
+// AllowsSQL is Allows for a WHERE clause, on the table that has the alias.
+func (d *Definition) AllowsSQL(call *op.Call, action entitywire.Action, alias string, args *pg.Args) string {
+	call.ReliesOn(d.ID)
 	if op.Administrators.Allows(call.Caller) ||
 		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) && s.where == nil }) {
 		return "TRUE"
@@ -72,7 +72,7 @@ func (d *Definition) AllowsSQL(call *op.Call, action entitywire.Action, args *pg
 	conditions := []string{"FALSE"}
 	for _, s := range d.statements {
 		if s.grants(call, action) {
-			conditions = append(conditions, s.where.SQL(Env(call, nil, nil), args))
+			conditions = append(conditions, s.where.SQL(d.Env(call, nil, nil), alias, args))
 		}
 	}
 	return "(" + strings.Join(conditions, " OR ") + ")"

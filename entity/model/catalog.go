@@ -1,54 +1,84 @@
 package model
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/settings"
 )
 
-// ErrNoDefinition reports a key that no definition has.
-var ErrNoDefinition = fault.NotFound("definitions.notFound", "There is no such definition.")
+// The errors of finding a definition.
+var (
+	ErrNoDefinition    = fault.NotFound("definitions.notFound", "There is no such definition.")
+	ErrStaleDefinition = fault.Conflict("definitions.staleVersion", "The definition has changed since the version that the request expects.")
+)
 
 // Part is the catalog's place in the configuration.
 var Part = config.NewPart[*Catalog]("definitions")
 
 // Catalog holds every definition. It never changes.
 type Catalog struct {
+	Settings *settings.Settings
+	Removed  []Removed
+
 	byID, byKey map[string]*Definition
 }
 
-// NewCatalog compiles the stored definitions. Those that previous, which may be nil, has at
-// the same version are taken from it.
-func NewCatalog(stored []entitywire.Definition, previous *Catalog) (*Catalog, error) {
-	c := &Catalog{byID: map[string]*Definition{}, byKey: map[string]*Definition{}}
-	ids := map[string]string{}
-	for _, declared := range stored {
+// Removed is a field or a definition that was removed.
+type Removed struct {
+	// FieldID is "" for a definition. TableID is set for a field of a table's rows.
+	DefinitionID, FieldID, TableID string
+	At                             time.Time
+	// Declaration is nil once the values are destroyed.
+	Declaration []byte
+}
+
+// Compile checks declarations whose ids are set. It returns the mistakes by the declarations'
+// places, and a catalog only if there are none. roleExists may be nil for what is stored already.
+func Compile(declarations []entitywire.Definition, formats *settings.Settings, removed []Removed, roleExists func(string) bool) (*Catalog, map[int]*fault.Error) {
+	c := &Catalog{Settings: formats, Removed: removed, byID: map[string]*Definition{}, byKey: map[string]*Definition{}}
+	ids, compilers := map[string]string{}, make([]*compiler, len(declarations))
+	for _, declared := range declarations {
 		ids[declared.Key] = declared.ID
 	}
-	for _, declared := range stored {
-		if previous != nil {
-			if d := previous.byID[declared.ID]; d != nil && d.Declared.RowVersion == declared.RowVersion {
-				c.add(d)
-				continue
+	mistakes := func() map[int]*fault.Error {
+		found := map[int]*fault.Error{}
+		for i, one := range compilers {
+			if problem := one.problems.Fault(); problem != nil {
+				found[i] = problem
 			}
 		}
-		d, problem := compile(declared, func(key string) string { return ids[key] })
-		if problem != nil {
-			return nil, fmt.Errorf("the stored definition %s is not valid: %s", declared.Key, problem.Error())
+		return found
+	}
+	for i, declared := range declarations {
+		if compilers[i] = layOut(c, declared, ids); c.byID[declared.ID] != nil || c.byKey[declared.Key] != nil {
+			compilers[i].problems.Add(ErrDuplicate.Msgf("Another definition has the key or the Id of %s.", fault.Quote(declared.Key)).At("Key"))
 		}
-		c.add(d)
+		c.byID[declared.ID], c.byKey[declared.Key] = compilers[i].Definition, compilers[i].Definition
+	}
+	if found := mistakes(); len(found) > 0 { // What follows would report every use of a broken field.
+		return nil, found
+	}
+	for _, one := range compilers {
+		one.finish()
+		for _, named := range one.roles {
+			if roleExists != nil && !roleExists(named[1]) {
+				one.refuse(named[0], "There is no role %s.", fault.Quote(named[1]))
+			}
+		}
+	}
+	if found := mistakes(); len(found) > 0 {
+		return nil, found
 	}
 	return c, nil
 }
-
-func (c *Catalog) add(d *Definition) { c.byID[d.ID], c.byKey[d.Key] = d, d }
 
 // ByID finds a definition. It returns nil if there is none.
 func (c *Catalog) ByID(id string) *Definition { return c.byID[id] }
@@ -60,26 +90,14 @@ func (c *Catalog) All() []*Definition {
 
 // View finds a definition by today's key or, if names is not nil, by a build's.
 func (c *Catalog) View(key string, names *op.Names) (*View, *fault.Error) {
-	if names == nil {
-		if d := c.byKey[key]; d != nil {
-			return d.own, nil
-		}
-	} else if d := c.byID[names.Entities[key].ID]; d != nil {
-		return d.viewThrough(names, key), nil
+	d := c.byKey[key]
+	if names != nil {
+		d = c.byID[names.Entities[key].ID]
 	}
-	return nil, ErrNoDefinition.Msgf("There is no definition %s.", fault.Quote(key))
-}
-
-// Names returns the ids behind today's keys.
-func (c *Catalog) Names() *op.Names {
-	names := &op.Names{Entities: map[string]op.EntityNames{}}
-	for key, d := range c.byKey {
-		names.Entities[key] = op.EntityNames{ID: d.ID, Fields: map[string]string{}}
-		for _, f := range d.Fields {
-			names.Entities[key].Fields[f.Key] = f.ID
-		}
+	if d == nil {
+		return nil, ErrNoDefinition.Msgf("There is no definition %s.", fault.Quote(key))
 	}
-	return names
+	return d.Through(names), nil
 }
 
 // PerDefinition keeps one T for each definition, and makes a new one when the definition changes.

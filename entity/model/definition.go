@@ -1,9 +1,8 @@
-// Package model turns declared definitions into checked ones: their columns, rules and access,
-// and the tables behind them. It does no I/O.
+// Package model turns declared definitions into checked ones: their columns, logic and access,
+// and the tables behind them. It also holds what that logic does to a row. It does no I/O.
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
 	"regexp"
@@ -19,15 +18,18 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// The limits of a definition.
+// The limits of a definition. MaxFields counts those of its tables too, and MaxListed applies to
+// each of its lists of rules, changes and statements.
 const (
 	MaxFields      = 250
 	MaxIndexes     = 32
-	MaxRules       = 200
-	MaxStatements  = 200
+	MaxListed      = 200
 	MaxLabelLength = 1000
 	MaxPrefix      = 20
 )
+
+// Schema is the PostgreSQL schema of the records' tables, with its dot.
+const Schema = "purlin_records."
 
 var (
 	keyPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,127}$`)
@@ -38,79 +40,97 @@ var (
 
 // Definition is a checked record type. It never changes.
 type Definition struct {
+	*field.Shape
+	Catalog *Catalog
 	// Declared is the declaration in its normal form.
 	Declared entitywire.Definition
 	ID, Key  string
-	// Table is the qualified name of the table, and Lock the definition's advisory lock.
-	Table string
-	Lock  int32
-	// Columns holds the system columns and then Fields, by slot.
-	Columns, Fields []*field.Field
-	Rules           []Rule
+	// Lock is the definition's advisory lock.
+	Lock int32
+	// Everything lists the columns of the record and of its tables' rows, by Index.
+	Everything []*field.Field
+	Rules      []Rule
+	// FollowsReferences is set if the logic of a save reads other records.
+	FollowsReferences bool
+	// Parent is nil unless the records form a tree.
+	Parent  *field.Field
+	Indexes []Index
+	Search  []SearchTarget
 	// Whole selects every column, and ForAccess enough to tell if a record is active and visible.
 	Whole, ForAccess *Selection
 
-	display    *field.Field
-	indexes    []index
+	display    []displayPiece
 	statements []statement
-	own        *View
-	lastNamed  atomic.Pointer[View]
-}
-
-// Rule is a checked rule.
-type Rule struct {
-	Code, Message string
-	Check         *expr.Condition
-	// Field is nil if the rule names none.
-	Field *field.Field
+	// own knows the fields by today's keys, and stored by their ids, as history does.
+	own, stored *View
+	lastNamed   atomic.Pointer[View]
 }
 
 // compiler collects a declaration's mistakes, each at the path of its member.
 type compiler struct {
 	*Definition
 	problems fault.List
+	// roles holds the roles that the declaration names, by the member that does.
+	roles [][2]string
 }
 
 func (c *compiler) refuse(member, format string, args ...any) {
 	c.problems.Add(field.ErrBadDefinition.Msgf(format, args...).At(member))
 }
 
-// compile checks a declaration whose ids are set. targetID finds a definition by key.
-func compile(declared entitywire.Definition, targetID func(key string) string) (*Definition, *fault.Error) {
-	c := compiler{Definition: &Definition{
-		Declared: declared, ID: declared.ID, Key: declared.Key, Table: "purlin_records.e_" + declared.ID,
-		Lock: int32(crc32.ChecksumIEEE([]byte(declared.ID))), Columns: systemColumns(declared.NumberPrefix),
+// layOut is the first step of compiling: the fields, which need no other definition's.
+func layOut(catalog *Catalog, declared entitywire.Definition, ids map[string]string) *compiler {
+	c := &compiler{Definition: &Definition{
+		Shape:   field.NewShape(Schema+"e_"+declared.ID, systemColumns(declared.NumberPrefix, declared.ManualOrder)...),
+		Catalog: catalog, Declared: declared, ID: declared.ID, Key: declared.Key, Lock: int32(crc32.ChecksumIEEE([]byte(declared.ID))),
 	}}
-	if len(declared.Fields) > MaxFields || len(declared.Indexes) > MaxIndexes || len(declared.Rules) > MaxRules || len(declared.Access) > MaxStatements {
-		return nil, field.ErrBadDefinition.Msgf("A definition has at most %d fields, %d indexes, %d rules and %d access statements.",
-			MaxFields, MaxIndexes, MaxRules, MaxStatements)
+	fields := len(declared.Fields)
+	for _, f := range declared.Fields {
+		fields += len(f.Fields)
+	}
+	if fields > MaxFields || len(declared.Indexes)+len(declared.Uniques)+len(declared.Search) > MaxIndexes ||
+		max(len(declared.Rules), len(declared.Access), len(declared.Changes), len(declared.Statements)) > MaxListed {
+		c.refuse("", "A definition has at most %d fields; %d indexes, unique sets and search targets; and %d each of rules, changes and statements.",
+			MaxFields, MaxIndexes, MaxListed)
+		return c
 	}
 	c.names("", declared.ID, declared.Key, declared.DisplayName)
 	c.label("NumberPrefix", declared.NumberPrefix, MaxPrefix)
-	if c.fields(targetID); c.problems.Fault() != nil {
-		return nil, c.problems.Fault() // What follows would report every use of a broken field.
-	}
+	c.Declared.Fields = c.addFields(c.Shape, nil, "", declared.Fields, ids)
 	c.own = newView(c.Definition, c.Key, func(f *field.Field) string { return f.Key })
-	c.display = c.ownField("DisplayField", declared.DisplayField)
-	c.compileIndexes()
-	c.rules()
+	c.stored = newView(c.Definition, c.ID, func(f *field.Field) string { return f.ID })
+	return c
+}
+
+// finish is the second step: everything that names fields, here or in other definitions.
+func (c *compiler) finish() {
+	c.links()
+	c.compileDisplay()
+	c.logic()
 	c.access()
-	c.Whole = c.selection(func(int) bool { return true })
-	c.ForAccess = c.selection(func(slot int) bool {
+	c.compileIndexes()
+	c.compileSearch()
+	c.Whole = c.Select(func(int) bool { return true })
+	c.ForAccess = c.Select(func(slot int) bool {
 		return slot == SlotID || slot == SlotArchivedAt ||
 			slices.ContainsFunc(c.statements, func(s statement) bool { return s.where != nil && slices.Contains(s.where.Slots, slot) })
 	})
-	return c.Definition, c.problems.Fault()
 }
 
 func (c *compiler) names(path, id, key, displayName string) {
 	if !idPattern.MatchString(id) {
 		c.refuse(path+"Id", "An Id has 1 to 16 lower-case letters or digits. Leave it out to have one chosen.")
 	}
-	if !keyPattern.MatchString(key) {
-		c.refuse(path+"Key", "The key %s must be lower snake_case, start with a letter, and have 128 characters at most.", fault.Quote(key))
-	}
+	c.key(path+"Key", key)
 	c.label(path+"DisplayName", displayName, MaxLabelLength)
+}
+
+func (c *compiler) key(member, key string) {
+	if key == "" {
+		c.refuse(member, "A Key is missing.")
+	} else if !keyPattern.MatchString(key) {
+		c.refuse(member, "The key %s must be lower snake_case, start with a letter, and have 128 characters at most.", fault.Quote(key))
+	}
 }
 
 func (c *compiler) label(member, text string, limit int) {
@@ -119,32 +139,94 @@ func (c *compiler) label(member, text string, limit int) {
 	}
 }
 
-func (c *compiler) fields(targetID func(key string) string) {
-	declared := slices.Clone(c.Declared.Fields)
+// addFields fills a shape, and returns the declarations in their normal form.
+func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix string, declared []entitywire.Field, ids map[string]string) []entitywire.Field {
+	declared = slices.Clone(declared)
+	c.number(shape.Columns, owner)
 	for i, one := range declared {
-		path := fmt.Sprintf("Fields[%d]", i)
+		path := fmt.Sprintf("%sFields[%d]", prefix, i)
 		if c.names(path+".", one.ID, one.Key, one.DisplayName); !keyPattern.MatchString(one.Key) {
 			continue
 		}
-		if slices.ContainsFunc(declared[:i], func(f entitywire.Field) bool { return f.Key == one.Key || f.ID == one.ID }) {
+		if c.ColumnByID(one.ID) != nil || slices.ContainsFunc(declared[:i], func(f entitywire.Field) bool { return f.Key == one.Key }) {
 			c.refuse(path+".Key", "The field %s has the key or the Id of an earlier field.", one.Key)
 		}
-		f, problem := field.New(one, firstFieldSlot+i)
+		f, problem := field.New(one)
 		if problem != nil {
 			c.problems.Add(problem.Under(path))
 			continue
 		}
-		if f.Target != "" {
-			if f.TargetID = targetID(f.Target); f.TargetID == "" {
-				c.refuse(path+".Target", "There is no definition %s.", fault.Quote(f.Target))
-			}
+		if owner != nil && (f.Column == "" || f.Series != nil) {
+			c.refuse(path+".Type", "A table's row cannot have a Table, an InverseReference or a Series.")
+			continue
 		}
-		declared[i], c.Columns = f.Field, append(c.Columns, f)
+		if f.TargetID = ids[f.Target]; f.Target != "" && f.TargetID == "" {
+			c.refuse(path+".Target", "There is no definition %s.", fault.Quote(f.Target))
+		}
+		before := len(shape.Columns)
+		shape.Add(f)
+		if c.number(shape.Columns[before:], owner); f.Type == entitywire.Table {
+			f.Rows = field.NewShape(Schema+"t_"+c.ID+"_"+f.ID, idColumn())
+			f.Fields = c.addFields(f.Rows, f, path+".", f.Fields, ids)
+		}
+		declared[i] = f.Field
 	}
-	c.Declared.Fields, c.Fields = declared, c.Columns[firstFieldSlot:]
+	return declared
 }
 
-// ownField finds the field that an optional member names.
+func (c *compiler) number(columns []*field.Field, owner *field.Field) {
+	for _, f := range columns {
+		f.Index, f.Owner, c.Everything = len(c.Everything), owner, append(c.Everything, f)
+	}
+}
+
+// ColumnByID finds a declared field, of the record or of a table's rows. It returns nil if there is none.
+func (d *Definition) ColumnByID(id string) *field.Field {
+	for _, f := range d.Everything {
+		if f.ID == id && f.Type != "" {
+			return f
+		}
+	}
+	return nil
+}
+
+// AllFields lists the declared fields, each table followed by those of its rows.
+func (d *Definition) AllFields() []*field.Field {
+	return slices.DeleteFunc(slices.Clone(d.Everything), func(f *field.Field) bool { return f.Type == "" })
+}
+
+// ShapeOf returns the shape that has the field.
+func (d *Definition) ShapeOf(f *field.Field) *field.Shape {
+	if f.Owner != nil {
+		return f.Owner.Rows
+	}
+	return d.Shape
+}
+
+// Member returns the path of a field's declaration, as in "Fields[2].Fields[0]".
+func (d *Definition) Member(f *field.Field) string {
+	member := fmt.Sprintf("Fields[%d]", slices.Index(d.ShapeOf(f).Fields, f))
+	if f.Owner != nil {
+		return d.Member(f.Owner) + "." + member
+	}
+	return member
+}
+
+// CheckVersion refuses a write that expects another version of the definition.
+func (d *Definition) CheckVersion(expect entitywire.Expect) *fault.Error {
+	if expect.DefinitionVersion != "" && expect.DefinitionVersion != d.Declared.RowVersion {
+		return ErrStaleDefinition.New().At("DefinitionVersion")
+	}
+	return nil
+}
+
+// Own returns the view by today's keys.
+func (d *Definition) Own() *View { return d.own }
+
+// Target returns the definition that a field's Target names.
+func (d *Definition) Target(f *field.Field) *Definition { return d.Catalog.ByID(f.TargetID) }
+
+// ownField finds the field, of the record itself, that an optional member names.
 func (c *compiler) ownField(member, key string) *field.Field {
 	f := c.own.Field(key)
 	if f == nil && key != "" {
@@ -153,34 +235,26 @@ func (c *compiler) ownField(member, key string) *field.Field {
 	return f
 }
 
-func (c *compiler) condition(member, source string, old bool) *expr.Condition {
-	condition, err := expr.Compile(source, expr.Scope{Column: c.own.ExprColumn, Old: old})
-	if err != nil {
-		c.refuse(member, "%s is not valid: %v.", member, err)
-	}
-	return condition
-}
-
-func (c *compiler) rules() {
-	for i, rule := range c.Declared.Rules {
-		path := fmt.Sprintf("Rules[%d].", i)
-		if !CodePattern.MatchString(rule.Code) {
-			c.refuse(path+"Code", "A rule needs a Code of letters, digits and dots, as in ticket.negative.")
+// links resolves what leads to fields of other definitions.
+func (c *compiler) links() {
+	for _, f := range c.AllFields() {
+		at := c.Target(f)
+		if f.Via != "" {
+			if f.Back = at.own.Field(f.Via); f.Back == nil || f.Back.Type != entitywire.Reference || f.Back.TargetID != c.ID {
+				c.refuse(c.Member(f)+".Via", "%s has no Reference field %s that points to %s.", at.Key, fault.Quote(f.Via), c.Key)
+			}
 		}
-		c.label(path+"Message", rule.Message, MaxLabelLength)
-		c.Rules = append(c.Rules, Rule{
-			Code: rule.Code, Message: cmp.Or(rule.Message, "The rule "+rule.Code+" does not hold."),
-			Check: c.condition(path+"Check", rule.Check, true), Field: c.ownField(path+"Field", rule.Field),
-		})
-	}
-}
-
-// ColumnByID finds a field by its id, or a system column by its name.
-func (d *Definition) ColumnByID(id string) *field.Field {
-	for _, f := range d.Columns {
-		if f.ID == id {
-			return f
+		for _, key := range f.Hierarchy {
+			up := at.own.Field(key)
+			if up == nil || up.Type != entitywire.Reference || up.TargetID == at.ID && len(f.Hierarchy) > 1 || len(f.Hierarchy) > expr.MaxHops {
+				c.refuse(c.Member(f)+".Hierarchy", "A Hierarchy lists up to %d references that lead up from the target, or its one reference to itself. %s is neither.",
+					expr.MaxHops, fault.Quote(key))
+				break
+			}
+			f.Levels, at = append(f.Levels, up), c.Target(up)
 		}
 	}
-	return nil
+	if c.Parent = c.ownField("Parent", c.Declared.Parent); c.Parent != nil && (c.Parent.Type != entitywire.Reference || c.Parent.TargetID != c.ID) {
+		c.refuse("Parent", "Parent must name a Reference to this same definition.")
+	}
 }

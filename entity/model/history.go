@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json"
-	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -14,10 +14,18 @@ import (
 // LogPrefix starts the kind of a record's entries in the change log. The kind of save follows.
 const LogPrefix = "record."
 
+// logged calls visit for each column that history holds.
+func (d *Definition) logged(visit func(*field.Field)) {
+	visit(d.Columns[SlotArchivedAt])
+	for _, f := range d.Fields {
+		visit(f)
+	}
+}
+
 // Diff writes the detail of a change: {"FIELD ID": [old, new]}. Either row may be nil.
 func (d *Definition) Diff(before, after Row) []byte {
 	detail := append(make([]byte, 0, 256), '{')
-	for _, f := range d.Columns[SlotArchivedAt:] {
+	d.logged(func(f *field.Field) {
 		var was, is value.Value
 		if before != nil {
 			was = before[f.Slot]
@@ -26,56 +34,85 @@ func (d *Definition) Diff(before, after Row) []byte {
 			is = after[f.Slot]
 		}
 		if was != is {
-			detail = f.AppendJSON(append(appendName(Separate(detail), f.ID), '['), was)
-			detail = append(f.AppendJSON(append(detail, ','), is), ']')
+			detail = d.stored.appendValue(append(AppendName(Separate(detail), f.ID), '['), f, was)
+			detail = append(d.stored.appendValue(append(detail, ','), f, is), ']')
 		}
-	}
+	})
 	return append(detail, '}')
 }
 
-func readDiff(detail []byte) (diff map[string][2]stdjson.RawMessage, err error) {
-	if err = json.Unmarshal(detail, &diff); err != nil {
-		err = fmt.Errorf("read an entry of a record's history: %w", err)
+// eachChange reads a detail, and calls visit for each change to a field that still exists.
+func (d *Definition) eachChange(detail []byte, visit func(f *field.Field, was, is stdjson.RawMessage)) error {
+	var diff map[string][2]stdjson.RawMessage
+	if err := json.Unmarshal(detail, &diff); err != nil {
+		return fmt.Errorf("read an entry of a record's history: %w", err)
 	}
-	return diff, err
+	d.logged(func(f *field.Field) {
+		if pair, changed := diff[f.ID]; changed {
+			visit(f, pair[0], pair[1])
+		}
+	})
+	return nil
 }
 
-// Changes reads a detail by the view's keys.
+// Changes reads a detail by the view's keys. Values keep the type that they had then.
 func (v *View) Changes(detail []byte) (map[string]entitywire.FieldChange, error) {
-	diff, err := readDiff(detail)
-	changes := make(map[string]entitywire.FieldChange, len(diff))
-	for _, f := range v.Columns {
-		if pair, changed := diff[f.ID]; changed && v.keys[f.Slot] != "" {
-			changes[v.keys[f.Slot]] = entitywire.FieldChange{Old: pair[0], New: pair[1]}
+	changes := map[string]entitywire.FieldChange{}
+	return changes, v.eachChange(detail, func(f *field.Field, was, is stdjson.RawMessage) {
+		if key := v.KeyOf(f); key != "" {
+			changes[key] = entitywire.FieldChange{Old: v.rekey(f, was), New: v.rekey(f, is)}
+		}
+	})
+}
+
+// loggedRows reads the rows that Diff wrote.
+func loggedRows(raw []byte) (rows []sentRow) {
+	_ = json.Unmarshal(raw, &rows) // A table never changes its type, so they are rows.
+	return rows
+}
+
+// rekey turns the field ids in a table's rows into the view's keys.
+func (v *View) rekey(f *field.Field, raw stdjson.RawMessage) stdjson.RawMessage {
+	if f.Rows == nil {
+		return raw
+	}
+	rows := loggedRows(raw)
+	for i, row := range rows {
+		rows[i].Values = entitywire.Values{}
+		for _, cell := range f.Rows.Fields {
+			if logged, ok := row.Values[cell.ID]; ok && v.KeyOf(cell) != "" {
+				rows[i].Values[v.KeyOf(cell)] = logged
+			}
 		}
 	}
-	return changes, err
+	raw, _ = json.Marshal(rows, json.Deterministic(true)) // It holds only what was just read.
+	return raw
 }
 
 // Undo gives the row the values that it had before a change.
 func (d *Definition) Undo(row Row, detail []byte) error {
-	diff, err := readDiff(detail)
-	if err != nil {
-		return err
-	}
-	for _, f := range d.Columns {
-		if pair, changed := diff[f.ID]; changed {
-			if row[f.Slot], err = value.ParseJSON(f.Kind, pair[0]); err != nil {
-				return fmt.Errorf("an old value of %s %w", f.Key, err)
+	return d.eachChange(detail, func(f *field.Field, was, _ stdjson.RawMessage) { restore(row, f, was) })
+}
+
+// restore leaves a value empty if the field has since taken a type that cannot hold it.
+func restore(row Row, f *field.Field, raw stdjson.RawMessage) {
+	if f.Rows != nil {
+		var rows [][]value.Value
+		for _, logged := range loggedRows(raw) {
+			cells := make(Row, len(f.Rows.Columns))
+			cells[SlotID] = value.OfID(logged.ID)
+			for _, cell := range f.Rows.Fields {
+				restore(cells, cell, logged.Values[cell.ID])
 			}
+			rows = append(rows, cells)
+		}
+		row[f.Slot] = value.OfRows(rows)
+		return
+	}
+	row[f.Slot] = f.Recall(raw)
+	for _, part := range f.Parts {
+		if part.Derive != nil {
+			row[part.Slot] = part.Derive(row[f.Slot])
 		}
 	}
-	return nil
-}
-
-// Receipt is what the journal keeps of a save. The answer itself is not stored: a replay reads it
-// back from the record and its history, under the access that the caller has by then.
-type Receipt struct {
-	Saved []Saved
-}
-
-// Saved names one version of a record.
-type Saved struct {
-	ID      uuid.UUID `json:"I"`
-	Version int64     `json:"V"`
 }

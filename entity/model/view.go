@@ -1,15 +1,16 @@
 package model
 
 import (
-	"strconv"
-
-	"github.com/google/uuid"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
-	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
 // ErrUnknownField reports a key that names no field.
@@ -22,119 +23,211 @@ type View struct {
 	// Key is the definition's key in this view.
 	Key   string
 	names *op.Names
+	// byKey has a table's fields as "lines.qty".
 	byKey map[string]*field.Field
-	// keys holds each column's key by slot, and "" for a field that the view does not have.
+	// keys holds each column's own key by Index, and "" for one that the view does not have.
 	keys []string
+	// shown lists the values that a record is written with.
+	shown []shownValue
+}
+
+type shownValue struct {
+	key   string
+	field *field.Field
 }
 
 func newView(d *Definition, key string, keyOf func(*field.Field) string) *View {
-	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Columns))}
-	for _, f := range d.Columns {
-		if v.keys[f.Slot] = f.Key; f.Slot >= firstFieldSlot {
-			v.keys[f.Slot] = keyOf(f)
+	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Everything))}
+	for _, f := range d.Everything {
+		key := ""
+		if f.Type != "" {
+			key = keyOf(f)
+		} else if f.Column != "" && f.Source == nil && f != d.ShapeOf(f).Owned() {
+			key = f.Key
 		}
-		if v.keys[f.Slot] != "" {
-			v.byKey[v.keys[f.Slot]] = f
+		if key == "" || f.Owner != nil && v.keys[f.Owner.Index] == "" {
+			continue
+		}
+		v.keys[f.Index] = key
+		if v.byKey[v.prefix(f.Owner)+key] = f; f.Owner == nil && f.Type != "" && f.Type != entitywire.InverseReference {
+			v.shown = append(v.shown, shownValue{key, f})
 		}
 	}
 	return v
 }
 
-func (d *Definition) viewThrough(names *op.Names, key string) *View {
+func (v *View) prefix(table *field.Field) string {
+	if table == nil {
+		return ""
+	}
+	return v.keys[table.Index] + "."
+}
+
+// Through returns the view by a build's names, or by today's keys if names is nil. It returns nil
+// if the build does not know the definition. A field that has changed its type is left out.
+func (d *Definition) Through(names *op.Names) *View {
+	if names == nil {
+		return d.own
+	}
 	if v := d.lastNamed.Load(); v != nil && v.names == names {
 		return v
 	}
-	keys := map[string]string{}
-	for fieldKey, id := range names.Entities[key].Fields {
-		keys[id] = fieldKey
+	for key, known := range names.Entities {
+		if known.ID != d.ID {
+			continue
+		}
+		keys := map[string]string{}
+		for path, f := range known.Fields {
+			keys[f.ID+" "+f.Form] = path[strings.IndexByte(path, '.')+1:]
+		}
+		v := newView(d, key, func(f *field.Field) string { return keys[f.ID+" "+f.Form()] })
+		v.names = names
+		d.lastNamed.Store(v)
+		return v
 	}
-	v := newView(d, key, func(f *field.Field) string { return keys[f.ID] })
-	v.names = names
-	d.lastNamed.Store(v)
-	return v
+	return nil
 }
 
-// Column finds a field or a system column. It returns nil if there is none.
-func (v *View) Column(key string) *field.Field { return v.byKey[key] }
+// Linked returns the view of a field's Target by the same names, or nil.
+func (v *View) Linked(f *field.Field) *View { return v.Target(f).Through(v.names) }
 
-// Field finds a field. It returns nil if there is none.
+// Find finds a field, a system column, or a table's field as in "lines.qty". It returns nil if there is none.
+func (v *View) Find(path string) *field.Field { return v.byKey[path] }
+
+// Field finds a declared field of the record itself. It returns nil if there is none.
 func (v *View) Field(key string) *field.Field {
-	if f := v.byKey[key]; f != nil && f.Slot >= firstFieldSlot {
+	if f := v.byKey[key]; f != nil && f.Type != "" && f.Owner == nil {
 		return f
 	}
 	return nil
 }
 
+// Plain finds a single value in the record's own row: a column, or a part as in "total.Amount".
+func (v *View) Plain(path string) *field.Field {
+	key, part, hasPart := strings.Cut(path, ".")
+	switch f := v.byKey[key]; {
+	case f == nil || f.Column == "":
+		return nil
+	case hasPart:
+		return f.Part(part)
+	default:
+		return f
+	}
+}
+
 // KeyOf returns a column's key, or "" if the view does not have it.
-func (v *View) KeyOf(f *field.Field) string { return v.keys[f.Slot] }
+func (v *View) KeyOf(f *field.Field) string { return v.keys[f.Index] }
 
 // Unknown is the error for a key that the view does not have.
 func (v *View) Unknown(key string) *fault.Error {
 	return ErrUnknownField.Msgf("The definition %s has no field %s.", v.Key, fault.Quote(key))
 }
 
-// ExprColumn is Column for the scope of an expression.
-func (v *View) ExprColumn(key string) (expr.Column, bool) {
-	f := v.byKey[key]
-	if f == nil {
-		return expr.Column{}, false
-	}
-	return expr.Column{Kind: f.Kind, Slot: f.Slot, SQL: f.Column, Literal: f.Literal}, true
-}
-
-// AppendRecord writes a row as an entitywire.Record. Reflection would cost more than the query.
-func (v *View) AppendRecord(dst []byte, row Row) []byte {
-	dst = appendIdentity(dst, row[SlotID], row.Version())
-	var number value.Value
-	if !row[SlotNumber].IsNull() { // A hook sees a new record before it has its number.
-		number = value.OfText(v.Declared.NumberPrefix + strconv.FormatInt(row[SlotNumber].Int(), 10))
-		dst = number.AppendJSON(append(dst, `,"Number":`...), 0)
-	}
-	if name := v.displayName(row, number); !name.IsNull() {
-		dst = name.AppendJSON(append(dst, `,"DisplayName":`...), 0)
-	}
-	for slot := SlotCreatedAt; slot <= SlotArchivedAt; slot++ {
-		dst = row[slot].AppendJSON(appendName(append(dst, ','), v.keys[slot]), 0)
-	}
-	dst = append(dst, `,"Values":{`...)
-	for _, f := range v.Fields {
-		if key := v.keys[f.Slot]; key != "" {
-			dst = f.AppendJSON(appendName(Separate(dst), key), row[f.Slot])
+// Only returns a view that shows just these fields and parts, and the slots that they need.
+func (v *View) Only(paths []string) (*View, []int, *fault.Error) {
+	only, slots := *v, []int(nil)
+	only.shown = nil
+	for _, path := range paths {
+		f := v.Plain(path)
+		if table := v.Field(path); table != nil && table.Rows != nil {
+			f = table
+		}
+		if f == nil {
+			return nil, nil, v.Unknown(path)
+		}
+		if isSystem := f.Type == "" && f.Source == nil; !isSystem && !slices.Contains(only.shown, shownValue{path, f}) {
+			only.shown, slots = append(only.shown, shownValue{path, f}), append(slots, f.Slot)
 		}
 	}
-	return append(dst, "}}"...)
+	for _, f := range v.DisplayInputs() {
+		for _, input := range append([]*field.Field{f}, f.Parts...) {
+			slots = append(slots, input.Slot)
+		}
+	}
+	return &only, slots, nil
 }
 
-func (v *View) displayName(row Row, number value.Value) value.Value {
-	switch f := v.display; {
-	case f == nil || row[f.Slot].IsNull() || row[f.Slot] == value.OfText(""):
-		return number
-	case f.Kind == value.Text:
-		return row[f.Slot]
-	default:
-		return value.OfText(string(row[f.Slot].AppendText(nil, f.Places)))
+// Hop is one field on a path, with the view that has it.
+type Hop struct {
+	View  *View
+	Field *field.Field
+}
+
+// Resolve follows a path such as "lines.product.name" through tables and references.
+func (v *View) Resolve(path string) (hops []Hop, _ error) {
+	at, table := v, (*field.Field)(nil)
+	for name := range strings.SplitSeq(path, ".") {
+		if at == nil || at.byKey[at.prefix(table)+name] == nil || len(hops) > expr.MaxHops {
+			return nil, fmt.Errorf("there is no field %s in %s, or that path has over %d steps", fault.Quote(name), fault.Quote(path), expr.MaxHops+1)
+		}
+		f := at.byKey[at.prefix(table)+name]
+		if hops, table = append(hops, Hop{at, f}), f; f.TargetID != "" {
+			at, table = at.Linked(f), nil
+		}
+	}
+	return hops, nil
+}
+
+// Scope returns what a filter sees. Paths reach only the records that the call may view or, if it
+// is nil, every record.
+func (v *View) Scope(call *op.Call) expr.Scope {
+	return expr.Scope{Record: v.shape(call, nil), Statement: func(name string) (string, expr.Shape, bool) {
+		for _, s := range v.Declared.Statements {
+			if s.Key == name {
+				return s.Check, v.own.shape(call, nil), true
+			}
+		}
+		return "", nil, false
+	}}
+}
+
+// RowScope is Scope for the rows of a table, which it calls record.
+func (v *View) RowScope(call *op.Call, table *field.Field) expr.Scope {
+	return expr.Scope{Record: v.shape(call, table)}
+}
+
+func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
+	return func(name string) (expr.Column, bool) {
+		f := v.byKey[v.prefix(table)+name]
+		if f == nil || strings.Contains(name, ".") {
+			return expr.Column{}, false
+		}
+		return v.column(call, f), true
 	}
 }
 
-// AppendBare writes an entitywire.Record that holds only its id and version.
-func AppendBare(dst []byte, id uuid.UUID, version int64) []byte {
-	return append(appendIdentity(dst, value.OfID(id), version), `,"ArchivedAt":null,"Values":{}}`...)
-}
-
-func appendIdentity(dst []byte, id value.Value, version int64) []byte {
-	dst = id.AppendJSON(append(dst, `{"Id":`...), 0)
-	return append(strconv.AppendInt(append(dst, `,"RowVersion":"`...), version, 10), '"')
-}
-
-// appendName writes a member's name, which must be a key or an id and so needs no escapes.
-func appendName(dst []byte, name string) []byte {
-	return append(append(append(dst, '"'), name...), `":`...)
-}
-
-// Separate adds a comma to JSON, unless an object or a list has only just begun.
-func Separate(dst []byte) []byte {
-	if last := dst[len(dst)-1]; last == '{' || last == '[' {
-		return dst
+func (v *View) column(call *op.Call, f *field.Field) expr.Column {
+	c := expr.Column{Kind: f.Kind, Slot: f.Slot, Read: f.Extract, SQL: f.SQL, Literal: f.Literal, Choices: f.Type == entitywire.MultiSelect, Field: f}
+	if len(f.Parts) > 0 {
+		c.Parts = func(name string) (expr.Column, bool) {
+			if part := f.Part(name); part != nil {
+				return v.column(call, part), true
+			}
+			return expr.Column{}, false
+		}
 	}
-	return append(dst, ',')
+	from := func(owner, alias string, args *pg.Args) string { return v.From(call, f, owner, alias, args) }
+	if f.Rows != nil {
+		c.Link = &expr.Link{Shape: v.shape(call, f), Many: true, From: from}
+	} else if f.TargetID != "" && v.Linked(f) != nil {
+		c.Link = &expr.Link{Shape: v.Linked(f).shape(call, nil), Many: f.Via != "", Target: v.Target(f), From: from}
+	}
+	return c
+}
+
+// From writes "table alias WHERE condition" for the rows to which a table, a reference or an
+// inverse reference leads from the alias owner, as far as the call, if not nil, may view them.
+func (d *Definition) From(call *op.Call, f *field.Field, owner, alias string, args *pg.Args) string {
+	if f.Rows != nil {
+		return f.Rows.Table + " " + alias + " WHERE " + alias + ".owner_id = " + owner + ".id"
+	}
+	target := d.Target(f)
+	from := target.Table + " " + alias + " WHERE " + alias + ".id = " + f.SQL(owner)
+	if f.Back != nil {
+		from = target.Table + " " + alias + " WHERE " + f.Back.SQL(alias) + " = " + owner + ".id AND " + alias + ".archived_at IS NULL"
+	}
+	if call != nil {
+		from += " AND " + target.AllowsSQL(call, entitywire.View, alias, args)
+	}
+	return from
 }

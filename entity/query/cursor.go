@@ -16,19 +16,19 @@ import (
 
 // A cursor is a JSON list in base64: a checksum of the sort, then the last row's sort values.
 
-func checksum(order []model.OrderKey) string {
-	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(model.List(order, model.OrderKey.SQL)))), 10)
+func checksum(order []orderKey) string {
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(model.List(order, func(k orderKey) string { return k.written })))), 10)
 }
 
-func writeCursor(order []model.OrderKey, last model.Row) string {
+func writeCursor(order []orderKey, last []value.Value) string {
 	list := []byte("[" + checksum(order))
-	for _, key := range order {
-		list = key.AppendJSON(append(list, ','), last[key.Slot])
+	for _, v := range last {
+		list = v.AppendJSON(append(list, ','), 0)
 	}
 	return base64.RawURLEncoding.EncodeToString(append(list, ']'))
 }
 
-func readCursor(cursor string, order []model.OrderKey) ([]value.Value, error) {
+func readCursor(cursor string, order []orderKey) ([]value.Value, error) {
 	invalid := op.ErrBadCursor.Msgf("The cursor is not one that a query with this Sort gave.").At("Cursor")
 	var list []jsontext.Value
 	data, err := base64.RawURLEncoding.DecodeString(cursor)
@@ -37,7 +37,7 @@ func readCursor(cursor string, order []model.OrderKey) ([]value.Value, error) {
 	}
 	after := make([]value.Value, len(order))
 	for i, key := range order {
-		if after[i], err = value.ParseJSON(key.Kind, list[1+i]); err != nil {
+		if after[i], err = value.ParseJSON(key.kind, list[1+i]); err != nil {
 			return nil, invalid
 		}
 	}
@@ -49,23 +49,23 @@ func readCursor(cursor string, order []model.OrderKey) ([]value.Value, error) {
 
 // rangesAfter splits "the rows after this one" into conditions that are each one range of an
 // index. A single condition with OR would make a deep page read every row before it.
-func rangesAfter(order []model.OrderKey, after []value.Value, args *pg.Args) (ranges []string) {
+func rangesAfter(order []orderKey, after []value.Value, args *pg.Args) (ranges []string) {
 	tied := ""
 	for i, key := range order {
 		if after[i].IsNull() {
-			if key.Descending {
-				ranges = append(ranges, tied+key.Column+" IS NOT NULL")
+			if key.descending {
+				ranges = append(ranges, tied+key.sql+" IS NOT NULL")
 			}
-			tied += key.Column + " IS NULL AND "
+			tied += key.sql + " IS NULL AND "
 			continue
 		}
 		bound := args.Value(after[i])
-		if key.Descending {
-			ranges = append(ranges, tied+key.Column+" < "+bound)
-		} else if ranges = append(ranges, tied+key.Column+" > "+bound); !key.Required {
-			ranges = append(ranges, tied+key.Column+" IS NULL")
+		if key.descending {
+			ranges = append(ranges, tied+key.sql+" < "+bound)
+		} else if ranges = append(ranges, tied+key.sql+" > "+bound); key.nullable {
+			ranges = append(ranges, tied+key.sql+" IS NULL")
 		}
-		tied += key.Column + " = " + bound + " AND "
+		tied += key.sql + " = " + bound + " AND "
 	}
 	return ranges
 }

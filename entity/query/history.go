@@ -2,19 +2,20 @@ package query
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/changelog"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -69,28 +70,48 @@ func (r *Reader) History(ctx context.Context, call *op.Call, view *model.View, i
 
 // AtVersion returns a record as it was at one of its versions. It returns nil if the record is
 // gone, or the caller may not see it now.
-func (r *Reader) AtVersion(ctx context.Context, call *op.Call, view *model.View, saved model.Saved) (model.Row, error) {
-	row, err := r.find(ctx, call, view, saved.ID)
-	if err != nil || row == nil || !view.Allows(call, entitywire.View, row) {
-		return nil, err
+func (r *Reader) AtVersion(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, version int64) (model.Row, error) {
+	row, err := r.visible(ctx, call, view, id)
+	if errors.Is(err, model.ErrNoRecord) {
+		return nil, nil //nolint:nilnil // A replay then shows only the id.
+	} else if err != nil || row.Version() <= version {
+		return row, err
 	}
-	return r.rewind(ctx, view, row, saved.Version)
+	return rewind(ctx, r.pool, view, row, func(entry *wire.LogEntry) bool { return entry.Version <= version })
 }
 
-func (r *Reader) rewind(ctx context.Context, view *model.View, row model.Row, version int64) (model.Row, error) {
-	if row.Version() <= version {
+// asOf returns a record as it was at a time.
+func (r *Reader) asOf(ctx context.Context, call *op.Call, view *model.View, row model.Row, at string) (model.Row, error) {
+	then, err := value.Parse(value.DateTime, strings.ReplaceAll(at, " ", "+")) // An unescaped + arrives as a space.
+	switch {
+	case err != nil:
+		return nil, strictjson.ErrMalformed.Msgf("At %v.", err).At("At")
+	case !view.Allows(call, entitywire.ViewHistory, row):
+		return nil, view.Forbidden(entitywire.ViewHistory)
+	case then.Int() < row[model.SlotCreatedAt].Int():
+		return nil, model.ErrNoRecord.Msgf("The record did not exist yet at that time.")
+	case then.Int() >= row[model.SlotUpdatedAt].Int():
 		return row, nil
 	}
+	db := pg.Querier(r.pool)
+	if call.Hook != nil {
+		db = call.Hook.Tx.DB()
+	}
+	return rewind(ctx, db, view, row, func(entry *wire.LogEntry) bool { return !entry.At.After(then.Time()) })
+}
+
+// rewind undoes a record's changes, newest first, until it comes to the one that is to stand.
+func rewind(ctx context.Context, db pg.Querier, view *model.View, row model.Row, stands func(*wire.LogEntry) bool) (model.Row, error) {
 	row = slices.Clone(row)
-	for {
-		entries, err := changelog.OfRecord(ctx, r.pool, view.ID, row.ID(), row.Version(), int(min(row.Version()-version+1, op.MaxLimit)))
+	for page := 4; ; page = min(4*page, op.MaxLimit) {
+		entries, err := changelog.OfRecord(ctx, db, view.ID, row.ID(), row.Version(), page)
 		if err != nil {
 			return nil, err
 		} else if len(entries) == 0 {
 			return nil, fmt.Errorf("the history of record %s has no version %d", row.ID(), row.Version())
 		}
 		for _, entry := range entries {
-			if entry.Version <= version {
+			if stands(&entry) {
 				row[model.SlotUpdatedAt], row[model.SlotUpdatedBy] = value.OfTime(entry.At), value.OfText(entry.ActorID)
 				return row, nil
 			}
@@ -100,36 +121,4 @@ func (r *Reader) rewind(ctx context.Context, view *model.View, row model.Row, ve
 			row[model.SlotVersion] = value.OfInt(entry.Version - 1)
 		}
 	}
-}
-
-// unrepeated returns, by record, the first version that an earlier attempt of the calling command
-// wrote and that this attempt has not come to yet.
-func unrepeated(call *op.Call) (first map[uuid.UUID]int64) {
-	if call.Hook != nil {
-		return nil
-	}
-	for _, stored := range call.Unrepeated() {
-		var receipt model.Receipt
-		if json.Unmarshal(stored, &receipt) != nil { // The receipt of some other kind of write.
-			continue
-		}
-		for _, saved := range receipt.Saved {
-			if first == nil {
-				first = map[uuid.UUID]int64{}
-			}
-			if known, ok := first[saved.ID]; !ok || saved.Version < known {
-				first[saved.ID] = saved.Version
-			}
-		}
-	}
-	return first
-}
-
-// beforeUnrepeated shows a retried command the record as it was before its own earlier change.
-// It then computes the same change, which is replayed. Otherwise "add 1" would add 2.
-func (r *Reader) beforeUnrepeated(ctx context.Context, view *model.View, row model.Row, first map[uuid.UUID]int64) (model.Row, error) {
-	if version := first[row.ID()]; version > 1 {
-		return r.rewind(ctx, view, row, version-1)
-	}
-	return row, nil
 }

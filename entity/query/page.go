@@ -1,8 +1,8 @@
 package query
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,11 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
-	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
-	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -27,48 +25,57 @@ const (
 	MaxPageBytes = 16 << 20
 )
 
-// The errors of a query.
-var (
-	ErrBadFilter = fault.Malformed("query.filter.invalid", "The filter is not valid.")
-	ErrBadSort   = fault.Malformed("query.sort.invalid", "The sort is not valid.")
-)
-
-var archivedSQL = map[entitywire.Archived]string{
-	entitywire.ExcludeArchived: "archived_at IS NULL",
-	entitywire.IncludeArchived: "TRUE",
-	entitywire.OnlyArchived:    "archived_at IS NOT NULL",
-}
+// ErrBadSort reports a sort that cannot run.
+var ErrBadSort = fault.Malformed("query.sort.invalid", "The sort is not valid.")
 
 // plan is a checked query.
 type plan struct {
-	view  *model.View
-	where string
-	args  pg.Args
-	order []model.OrderKey
+	*match
+	// shown is the view that the records are written with.
+	shown     *model.View
+	selection *model.Selection
+	includes  []*include
+	order     []orderKey
 	// after holds the sort values of the last row of the page before, if there was one.
 	after []value.Value
 	limit int
 }
 
-func newPlan(call *op.Call, view *model.View, req *entitywire.QueryRequest) (p plan, err error) {
-	p.view = view
+// orderKey is one key of a sort. Empty values count as the greatest.
+type orderKey struct {
+	term
+	descending bool
+	// written is the key as the request has it.
+	written string
+}
+
+func (k orderKey) orderBy() string {
+	if k.descending {
+		return k.sql + " DESC"
+	}
+	return k.sql
+}
+
+func newPlan(m *match, req *entitywire.QueryRequest) (p *plan, err error) {
+	p = &plan{match: m, shown: m.view, selection: m.view.Whole}
 	if p.limit, err = op.Limit(req.Limit); err != nil {
-		return p, err
+		return nil, err
 	}
-	archived, known := archivedSQL[cmp.Or(req.Archived, entitywire.ExcludeArchived)]
-	if !known {
-		return p, strictjson.ErrMalformed.Msgf("Archived must be one of %s.", fault.Choices(req.Archived.Enum())).At("Archived")
+	if p.includes, err = readIncludes(m.call, m.view, req.Include); err != nil {
+		return nil, err
 	}
-	p.where = archived + " AND " + view.AllowsSQL(call, entitywire.View, &p.args)
-	if strings.TrimSpace(req.Filter) != "" {
-		filter, err := expr.Compile(req.Filter, expr.Scope{Column: view.ExprColumn, Params: req.Params})
-		if err != nil {
-			return p, ErrBadFilter.Msgf("The filter is not valid: %v.", err).At("Filter")
+	if len(req.Select) > 0 {
+		shown, slots, problem := m.view.Only(req.Select)
+		if problem != nil {
+			return nil, problem.At("Select")
 		}
-		p.where += " AND " + filter.SQL(model.Env(call, nil, nil), &p.args)
+		for _, inc := range p.includes {
+			slots = append(slots, inc.slot())
+		}
+		p.shown, p.selection = shown, m.view.Select(func(slot int) bool { return slot <= model.SlotArchivedAt || slices.Contains(slots, slot) })
 	}
-	if p.order, err = view.Order(req.Sort); err != nil {
-		return p, ErrBadSort.Msgf("The sort is not valid: %v.", err).At("Sort")
+	if err := p.readSort(req.Sort); err != nil {
+		return nil, refusal(ErrBadSort, "Sort", err)
 	}
 	if req.Cursor != "" {
 		p.after, err = readCursor(req.Cursor, p.order)
@@ -76,69 +83,147 @@ func newPlan(call *op.Call, view *model.View, req *entitywire.QueryRequest) (p p
 	return p, err
 }
 
-// sql asks for one row more than the page holds, to learn whether another page follows.
-func (p *plan) sql() (string, pg.Args) {
-	args := slices.Clone(p.args)
-	// Qualified, or a decimal would be sorted by the text of it that is selected under its name.
-	ending := " ORDER BY " + model.List(p.order, func(k model.OrderKey) string { return "r." + k.SQL() }) + " LIMIT " + strconv.Itoa(p.limit+1)
-	source := p.view.Table + " r WHERE " + p.where
-	if p.after != nil {
-		ranges := rangesAfter(p.order, p.after, &args)
-		for i, condition := range ranges {
-			ranges[i] = "(SELECT * FROM " + source + " AND " + condition + ending + ")"
-		}
-		source = "(" + strings.Join(ranges, " UNION ALL ") + ") r"
+// readSort ends the order in a unique column, so that no rows tie. Unless one is given, that is
+// the number, in the direction of the key before it, which is how indexes end too.
+func (p *plan) readSort(keys []string) error {
+	if len(keys) > model.MaxOrderKeys {
+		return fmt.Errorf("it has more than %d keys", model.MaxOrderKeys)
 	}
-	return "SELECT " + p.view.Whole.SQL + " FROM " + source + ending, args
+	if len(keys) == 0 && p.view.Declared.ManualOrder {
+		keys = []string{"Rank"}
+	}
+	columns, descending := p.view.Columns, false
+	for _, written := range keys {
+		var key string
+		key, descending = strings.CutPrefix(written, "-")
+		t, err := p.term(key, p.view.Scope(p.call), "r")
+		if err != nil {
+			return err
+		}
+		if p.order = append(p.order, orderKey{t, descending, written}); !t.nullable && (t.field == columns[model.SlotID] || t.field == columns[model.SlotNumber]) {
+			return nil
+		}
+	}
+	p.order = append(p.order, orderKey{term{sql: "r.number", kind: value.Integer}, descending, "Number"})
+	return nil
+}
+
+func (p *plan) ending(limit int) string {
+	return " ORDER BY " + model.List(p.order, orderKey.orderBy) + " LIMIT " + strconv.Itoa(limit)
+}
+
+// from writes "source r WHERE …" for the first rows after the cursor that pass a test.
+func (p *plan) from(test string, limit int, args *pg.Args) string {
+	from := p.source + " r WHERE " + p.where + test
+	if p.after == nil {
+		return from
+	}
+	ranges := rangesAfter(p.order, p.after, args)
+	for i, condition := range ranges {
+		ranges[i] = "(SELECT * FROM " + from + " AND " + condition + p.ending(limit) + ")"
+	}
+	return "(" + strings.Join(ranges, " UNION ALL ") + ") r"
+}
+
+// found is one page of rows.
+type found struct {
+	rows []model.Row
+	// last holds the sort values of the last row, if more follow.
+	last []value.Value
+}
+
+// queue asks for one row more than the page holds, to learn whether another page follows.
+func (p *plan) queue(batch *pgx.Batch, from string, args pg.Args, page *found) {
+	*page = found{rows: make([]model.Row, 0, p.limit)}
+	keys := model.List(p.order, func(k orderKey) string { return k.kind.SelectAs(k.sql) + " AS key" })
+	batch.Queue("SELECT "+p.selection.SQL+", "+keys+" FROM "+from+p.ending(p.limit+1), args...).Query(func(rows pgx.Rows) error {
+		var last []value.Value
+		for room := MaxPageBytes; rows.Next(); {
+			if last != nil {
+				page.last = last
+				break
+			}
+			row, size, sortValues := p.selection.Scan(rows.RawValues())
+			if page.rows, room = append(page.rows, row), room-size; len(page.rows) == p.limit || room <= 0 {
+				last = make([]value.Value, len(p.order))
+				for i, key := range p.order {
+					last[i] = decode(key.kind, sortValues[i])
+				}
+			}
+		}
+		return rows.Err()
+	})
+}
+
+func decode(kind value.Kind, raw []byte) value.Value {
+	if raw == nil {
+		return value.Value{}
+	}
+	return value.Decode(kind, string(raw))
 }
 
 // Page answers a query with a wire.Page of records.
 func (r *Reader) Page(ctx context.Context, call *op.Call, view *model.View, req *entitywire.QueryRequest) ([]byte, error) {
-	if call.Hook != nil && !slices.Contains(call.Hook.Reads, view.ID) {
-		return nil, undeclared(call, view, "sdk.Reads")
-	}
-	if !view.Grants(call, entitywire.View) {
-		return nil, view.Forbidden(entitywire.View)
-	}
-	p, err := newPlan(call, view, req)
+	m, err := newMatch(call, view, &req.Match)
 	if err != nil {
 		return nil, err
 	}
-	var page []model.Row
-	var more bool
-	var total int64
-	err = r.run(ctx, call, func(batch *pgx.Batch) {
-		sql, args := p.sql()
-		batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-			page, more = view.Whole.ScanPage(rows, p.limit, MaxPageBytes)
-			return rows.Err()
-		})
-		if req.Count {
-			batch.Queue("SELECT count(*) FROM "+view.Table+" WHERE "+p.where, p.args...).QueryRow(func(row pgx.Row) error { return row.Scan(&total) })
-		}
-	})
-	if pg.IsDataException(err) {
-		return nil, ErrBadFilter.Msgf("The filter computes a value that is out of range.").At("Filter")
-	} else if err != nil {
+	return r.page(ctx, m, req)
+}
+
+func (r *Reader) page(ctx context.Context, m *match, req *entitywire.QueryRequest) ([]byte, error) {
+	if err := r.narrow(ctx, m); err != nil {
 		return nil, err
 	}
-
-	data, earlier := []byte(`{"Items":[`), unrepeated(call)
-	for i, row := range page {
-		if row, err = r.beforeUnrepeated(ctx, view, row, earlier); err != nil {
-			return nil, err
-		}
-		if data = view.AppendRecord(model.Separate(data), row); i == 0 {
-			data = slices.Grow(data, min(len(data)*len(page)*9/8, MaxPageBytes))
-		}
+	matching := *m // Before the sort adds its own arguments.
+	p, err := newPlan(m, req)
+	if err != nil {
+		return nil, err
+	}
+	page, total, err := r.fetch(ctx, p, &matching, req.Count)
+	if err != nil {
+		return nil, err
+	}
+	data, err := r.appendRecords(ctx, m.call, []byte(`{"Items":[`), p.shown, page.rows, p.includes)
+	if err != nil {
+		return nil, err
 	}
 	var cursor value.Value
-	if more {
-		cursor = value.OfText(writeCursor(p.order, page[len(page)-1]))
+	if page.last != nil {
+		cursor = value.OfText(writeCursor(p.order, page.last))
 	}
 	data = cursor.AppendJSON(append(data, `],"NextCursor":`...), 0)
 	if req.Count {
 		data = strconv.AppendInt(append(data, `,"TotalCount":`...), total, 10)
 	}
 	return append(data, '}'), nil
+}
+
+func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool) (page found, total int64, err error) {
+	if len(p.words) > 0 {
+		err = r.run(ctx, p.call, func(batch *pgx.Batch) {
+			args := slices.Clone(p.args)
+			first := "(SELECT * FROM " + p.from("", walkedAtMost, &args) + p.ending(walkedAtMost) + ") r WHERE " + p.eachRecord(&args)
+			p.queue(batch, first, args, &page)
+		})
+		if err != nil || page.last != nil && !count {
+			return page, 0, err
+		}
+	}
+	err = r.run(ctx, p.call, func(batch *pgx.Batch) {
+		if page.last == nil {
+			args, test := slices.Clone(p.args), ""
+			if len(p.words) > 0 {
+				test = " AND " + p.byIndexes(&args)
+			}
+			from := p.from(test, p.limit+1, &args)
+			p.queue(batch, from, args, &page)
+		}
+		if count {
+			args := slices.Clone(matching.args)
+			sql := "SELECT count(*) FROM " + matching.source + " r WHERE " + matching.where + " AND " + matching.byIndexes(&args)
+			batch.Queue(sql, args...).QueryRow(func(row pgx.Row) error { return row.Scan(&total) })
+		}
+	})
+	return page, total, err
 }

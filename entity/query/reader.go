@@ -4,6 +4,7 @@ package query
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -46,16 +47,32 @@ func NewReader(pool *pgxpool.Pool, store *config.Store) *Reader {
 	return r
 }
 
-// Get returns a record that the caller may see. The row must not be changed.
-func (r *Reader) Get(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
-	row, err := r.find(ctx, call, view, id)
+// Get answers with a record that the caller may view.
+func (r *Reader) Get(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, req entitywire.GetRequest) ([]byte, error) {
+	row, err := r.visible(ctx, call, view, id)
+	if err == nil && req.At != "" {
+		row, err = r.asOf(ctx, call, view, row, req.At)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if row == nil || !view.Allows(call, entitywire.View, row) {
-		return nil, model.ErrNoRecord
+	if req.Include == "" {
+		return view.AppendRecord(make([]byte, 0, model.RecordRoom), row), nil
 	}
-	return r.beforeUnrepeated(ctx, view, row, unrepeated(call))
+	includes, err := readIncludes(call, view, strings.Split(req.Include, ","))
+	if err != nil {
+		return nil, err
+	}
+	return r.appendRecords(ctx, call, nil, view, []model.Row{row}, includes)
+}
+
+// visible returns a record that the caller may view. The row must not be changed.
+func (r *Reader) visible(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
+	row, err := r.find(ctx, call, view, id)
+	if err == nil && (row == nil || !view.Allows(call, entitywire.View, row)) {
+		err = model.ErrNoRecord
+	}
+	return row, err
 }
 
 // find returns the row, or nil, whatever the caller's access.
@@ -70,7 +87,7 @@ func (r *Reader) find(ctx context.Context, call *op.Call, view *model.View, id u
 	}
 	if !slices.Contains(hook.Reads, view.ID) {
 		if !slices.Contains(hook.ReadsByID, view.ID) {
-			return nil, undeclared(call, view, "sdk.ReadsByID")
+			return nil, undeclared(call, view.Definition, "sdk.ReadsByID")
 		}
 		hook.Tx.Batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR SHARE`, id)
 	}
@@ -79,9 +96,9 @@ func (r *Reader) find(ctx context.Context, call *op.Call, view *model.View, id u
 	return g.row, err
 }
 
-func undeclared(call *op.Call, view *model.View, option string) error {
+func undeclared(call *op.Call, d *model.Definition, option string) error {
 	return ErrUndeclaredRead.Msgf("The hook %s reads %s without declaring it. Add %s, with the handle of %s from workspace/schema, to its options.",
-		call.Function, view.Key, option, view.Key)
+		call.Function, d.Key, option, d.Key)
 }
 
 func (r *Reader) getGroup(d *model.Definition, group []*get) error {
@@ -101,18 +118,14 @@ func queueGets(batch *pgx.Batch, d *model.Definition, group []*get) {
 	for _, g := range group {
 		ids.AddID(g.id)
 	}
-	batch.Queue(`SELECT `+d.Whole.SQL+` FROM `+d.Table+` WHERE id = ANY($1)`, ids).Query(func(rows pgx.Rows) error {
-		for rows.Next() {
-			row := d.Whole.Scan(rows.RawValues())
-			id := row.ID()
-			for _, g := range group {
-				if g.id == id {
-					g.row = row
-				}
+	batch.Queue(ByIDs(d, d.Whole.SQL), ids).Query(d.Whole.Each(func(row model.Row, _ [][]byte) {
+		id := row.ID()
+		for _, g := range group {
+			if g.id == id {
+				g.row = row
 			}
 		}
-		return rows.Err()
-	})
+	}))
 }
 
 // run sends statements whose shape a caller chose: within a hook's save, or else confirming the call.

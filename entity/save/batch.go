@@ -3,17 +3,19 @@ package save
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/journal"
+	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
-	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/internal/value"
 )
 
 // batch is one transaction: a group of single saves of one definition, or one unit alone.
@@ -25,21 +27,24 @@ type batch struct {
 
 	tx       *txn.Tx
 	snapshot *config.Snapshot
-	// targets holds the records that the requests refer to.
+	// targets holds the records and users that the requests point to.
 	targets map[target]model.Row
+	// siblings holds the saves of a unit that has several.
+	siblings map[target]*Save
+	linked   query.Linked
 	// writing holds the saves of the last statements sent, which a violation must be about.
 	writing []*Save
 }
 
+// target is a record or, with no definition, a user.
 type target struct {
 	definition string
-	id         uuid.UUID
+	id         value.Value
 }
 
 // run leaves each unit with its outcome, unless it fails as a whole.
 func (b *batch) run(ctx context.Context) error {
 	options := txn.Options{NoWait: b.grouped}
-	var saves []*Save
 	for _, u := range b.units {
 		if b.snapshot == nil || u.call.Config.Version > b.snapshot.Version {
 			b.snapshot = u.call.Config
@@ -47,20 +52,14 @@ func (b *batch) run(ctx context.Context) error {
 		if u.call.Key != nil {
 			options.Keys = append(options.Keys, u.call.Key)
 		}
-		u.saves = make([]*Save, len(u.mutations))
-		for i, m := range u.mutations {
-			u.saves[i] = &Save{Mutation: m, Call: u.call}
-		}
-		saves = append(saves, u.saves...)
 	}
 	options.Snapshot = b.snapshot
 	return b.runner.Run(ctx, options, func(tx *txn.Tx) error {
 		b.tx = tx
-		b.queueLocksAndReads(saves)
-		if err := tx.Flush(ctx); err != nil {
+		fresh, err := b.load(ctx)
+		if err != nil {
 			return err
 		}
-		fresh := slices.DeleteFunc(slices.Clone(b.units), func(u *unit) bool { return !b.isFresh(u) })
 		written, err := b.decideAndWrite(ctx, fresh)
 		if err == nil && !written && !slices.ContainsFunc(b.units, func(u *unit) bool { return u.receipt != nil }) {
 			return txn.ErrDiscard
@@ -69,12 +68,51 @@ func (b *batch) run(ctx context.Context) error {
 	})
 }
 
+// load takes the locks and reads the records. It returns the units that are to run in this batch.
+func (b *batch) load(ctx context.Context) ([]*unit, error) {
+	b.lockDefinitions()
+	if u := b.units[0]; u.Plan != nil {
+		if err := b.tx.Flush(ctx); err != nil || !b.isFresh(u) {
+			return nil, err
+		}
+		var err error
+		if u.Mutations, err = u.Plan(ctx, b.tx.DB()); err != nil {
+			return nil, err
+		}
+		for _, m := range u.Mutations {
+			m.parse()
+		}
+	}
+	var saves []*Save
+	for _, u := range b.units {
+		u.saves = make([]*Save, len(u.Mutations))
+		for i, m := range u.Mutations {
+			u.saves[i] = &Save{Mutation: m, Call: u.call, unit: u}
+		}
+		saves = append(saves, u.saves...)
+	}
+	if !b.grouped && len(saves) > 1 {
+		b.siblings, b.linked.Pending = map[target]*Save{}, b.pending
+		for _, s := range slices.Backward(saves) {
+			b.siblings[target{s.View.ID, value.OfID(s.ID)}] = s
+		}
+	}
+	b.lockAndReadRecords(saves)
+	if err := b.tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(b.units), func(u *unit) bool { return !b.isFresh(u) }), nil
+}
+
 // isFresh reports whether the unit is to run in this batch. If not, it gives the unit its outcome.
 func (b *batch) isFresh(u *unit) bool {
 	if u.err = u.call.Confirm(b.snapshot.Version); u.err != nil {
 		return false
 	}
 	u.receipt, u.err = b.tx.Replay(u.call.Key)
+	if u.receipt == nil && u.err == nil && u.Refusal != nil {
+		u.err = u.Refusal
+	}
 	skipped := b.grouped && u.receipt == nil && u.err == nil && u.saves[0].Old != nil && !u.saves[0].locked
 	if skipped || errors.Is(u.err, journal.ErrHeld) {
 		u.apart, u.err = true, nil
@@ -82,113 +120,119 @@ func (b *batch) isFresh(u *unit) bool {
 	return !u.apart && u.receipt == nil && u.err == nil
 }
 
-func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (written bool, err error) {
+func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool, err error) {
+	if len(units) == 0 {
+		return false, nil
+	}
 	var saves []*Save
 	for _, u := range units {
 		saves = append(saves, u.saves...)
 	}
-	composite := !b.grouped && len(saves) > 1
+	first := units[0]
+	composite := !b.grouped && first.Mode == Together && len(saves) > 1
 	if composite { // Steps may refer to later ones.
 		b.tx.Batch.Queue(`SET CONSTRAINTS ALL DEFERRED`)
 	}
-	oneByOne := len(units) == 1 && units[0].oneByOne
-	if !oneByOne {
-		b.decide(ctx, saves)
-	} else if err := b.writeOneByOne(ctx, saves); err != nil {
+	switch {
+	case first.Mode == DryRun:
+		if err = b.decide(ctx, saves); err == nil {
+			err = b.findDuplicates(ctx, saves[0])
+		}
+		if saves[0].New == nil { // It was not even admitted.
+			first.err = saves[0].refusal()
+		}
+		return false, err
+	case first.oneByOne:
+		err = b.writeOneByOne(ctx, first)
+	default:
+		if err = b.decide(ctx, saves); err == nil {
+			err = b.write(ctx, accepted(units))
+		}
+	}
+	if err != nil {
 		return false, err
 	}
+	if b.writing = accepted(units); composite {
+		b.tx.Batch.Queue(`SET CONSTRAINTS ALL IMMEDIATE`)
+	}
+	for _, s := range b.writing {
+		for _, entry := range s.entries() {
+			b.tx.Log(entry)
+		}
+	}
+	for _, u := range units {
+		if commit = commit || u.err == nil; u.err == nil && u.call.Key != nil {
+			receipt, err := json.Marshal(u.results())
+			if err != nil {
+				return false, err
+			}
+			b.tx.Receipt(u.call.Key, receipt)
+		}
+	}
+	return commit, nil
+}
 
-	b.writing = nil
+// accepted gives each unit that is refused as a whole its error, and returns the saves to write.
+func accepted(units []*unit) (saves []*Save) {
 	for _, u := range units {
 		var problems fault.List
 		for _, s := range u.saves {
-			problems.Add(s.refusal())
+			// An item's outcome is stored, so a failure that may pass must fail the request instead.
+			if problem := s.refusal(); u.Mode != Each || problem != nil && problem.Status == http.StatusServiceUnavailable {
+				problems.Add(problem)
+			}
 		}
 		if u.err = problems.Err(); u.err == nil {
-			b.writing = append(b.writing, u.saves...)
-			if err := b.record(u); err != nil {
-				return false, err
-			}
+			saves = append(saves, slices.DeleteFunc(slices.Clone(u.saves), func(s *Save) bool { return !s.writes() })...)
 		}
 	}
-	if b.grouped { // Creates first, which leaves two statements at most.
-		slices.SortStableFunc(b.writing, func(x, y *Save) int { return statementOf(x) - statementOf(y) })
-	}
-	if !oneByOne {
-		queueWrites(b.tx.Batch, b.writing)
-	}
-	if composite {
-		b.tx.Batch.Queue(`SET CONSTRAINTS ALL IMMEDIATE`)
-	}
-	return len(b.writing) > 0, nil
+	return saves
 }
 
-// writeOneByOne stops at the first refusal, since later saves may depend on that one.
-func (b *batch) writeOneByOne(ctx context.Context, saves []*Save) error {
-	for i, s := range saves {
-		b.writing = saves[i : i+1]
-		if b.decide(ctx, b.writing); s.problems.Fault() != nil {
+func (b *batch) write(ctx context.Context, saves []*Save) error {
+	if b.writing = saves; b.grouped { // Creates first, which leaves two statements at most.
+		slices.SortStableFunc(saves, func(x, y *Save) int { return statementOf(x) - statementOf(y) })
+	}
+	if err := b.drawNumbers(ctx, saves); err != nil {
+		return err
+	}
+	queueWrites(b.tx.Batch, saves)
+	return nil
+}
+
+// writeOneByOne stops a request at its first refusal, since later saves may depend on that one.
+// In the mode Each it goes on, and undoes only the save that PostgreSQL refuses.
+func (b *batch) writeOneByOne(ctx context.Context, u *unit) error {
+	for i, s := range u.saves {
+		one := u.saves[i : i+1]
+		err := b.decide(ctx, one)
+		switch {
+		case err != nil || s.idle != "":
+		case !s.writes() && u.Mode != Each:
 			return nil
-		}
-		if queueWrites(b.tx.Batch, b.writing); len(saves) > 1 {
-			if err := b.tx.Flush(ctx); err != nil {
-				return err
+		case !s.writes():
+		case u.Mode == Each:
+			if err = b.tx.Try(ctx, func() error { return b.write(ctx, one) }); pg.IsViolation(err) && fault.From(b.explain(err)) != nil {
+				err = nil
 			}
+		default:
+			if err = b.write(ctx, one); err == nil && len(u.saves) > 1 {
+				err = b.tx.Flush(ctx)
+			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// decide takes saves through every check, in the order that callers see refusals in.
-func (b *batch) decide(ctx context.Context, saves []*Save) {
-	for _, s := range saves {
-		if problem := s.admit(); problem != nil {
-			s.Stop(problem)
-		} else {
-			s.propose()
+// hookFailure returns the error of the save that a participant stopped last, or nil.
+func (b *batch) hookFailure() error {
+	for _, s := range slices.Backward(b.units[0].saves) {
+		if s.stopped && s.refusal() != nil {
+			return s.refusal()
 		}
 	}
-	for _, participant := range b.participants {
-		participant.BeforeSave(ctx, b.tx, saves)
-	}
-	for _, s := range saves {
-		s.check(b.canReferTo)
-	}
-	for _, participant := range b.participants {
-		participant.Validate(ctx, b.tx, saves)
-	}
-}
-
-func (b *batch) canReferTo(s *Save, a assignment) bool {
-	d, id := model.Part.In(b.snapshot).ByID(a.field.TargetID), a.value.UUID()
-	if row := b.targets[target{d.ID, id}]; row != nil && !row.Archived() && d.Allows(s.Call, entitywire.View, row) {
-		return true
-	}
-	siblings := []*Save{s}
-	if !b.grouped {
-		siblings = b.units[0].saves
-	}
-	return slices.ContainsFunc(siblings, func(other *Save) bool { // Its own step checks the caller's access to it.
-		return other.ID == id && other.View.ID == d.ID && (other.Kind == entitywire.SaveCreate || other.Kind == entitywire.SaveRestore)
-	})
-}
-
-// record adds the unit's history and receipt to the transaction.
-func (b *batch) record(u *unit) error {
-	var receipt model.Receipt
-	for _, s := range u.saves {
-		entry := u.call.Entry(model.LogPrefix+string(s.Kind), s.View.ID, s.View.Diff(s.Old, s.New))
-		entry.RecordID, entry.Version, entry.Reason = s.ID, s.saved().Version, s.Reason
-		if s.New != nil {
-			entry.At = s.New[model.SlotUpdatedAt].Time()
-		}
-		b.tx.Log(entry)
-		receipt.Saved = append(receipt.Saved, s.saved())
-	}
-	if u.call.Key == nil {
-		return nil
-	}
-	stored, err := json.Marshal(receipt)
-	b.tx.Receipt(u.call.Key, stored)
-	return err
+	return nil
 }

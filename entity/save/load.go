@@ -6,17 +6,46 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/changelog"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
+
+// Locks are taken in the one order that all writers use, each in its final mode. Rows are read in
+// later statements, whose snapshots are then newer than any wait.
 
 // groupLockWait is how long a group waits where it cannot skip, as for a unique value or a
 // referenced row that another transaction holds. Then its members run apart.
 const groupLockWait = 100 * time.Millisecond
+
+func (b *batch) lockDefinitions() {
+	first, exclusive := b.units[0], map[int32]bool{}
+	if b.grouped {
+		b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2), set_config('lock_timeout', $3, true)`,
+			pg.LockDefinition, first.Mutations[0].View.Lock, pg.Milliseconds(groupLockWait))
+		return
+	}
+	for _, m := range first.Mutations {
+		exclusive[m.View.Lock] = false
+	}
+	for _, id := range first.locked {
+		if d := model.Part.In(b.snapshot).ByID(id); d != nil {
+			exclusive[d.Lock] = true
+		}
+	}
+	for _, lock := range slices.Sorted(maps.Keys(exclusive)) {
+		if exclusive[lock] {
+			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, pg.LockDefinition, lock)
+		} else {
+			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, lock)
+		}
+	}
+}
 
 // needs is what a batch must know of one definition's records.
 type needs struct {
@@ -27,11 +56,8 @@ type needs struct {
 	deletes         bool
 }
 
-// queueLocksAndReads takes the locks in the one order that all writers use, each in its final
-// mode. Rows are read in later statements, whose snapshots are then newer than any wait.
-func (b *batch) queueLocksAndReads(saves []*Save) {
-	catalog := model.Part.In(b.snapshot)
-	exclusive, byID := map[int32]bool{}, map[string]*needs{}
+func (b *batch) lockAndReadRecords(saves []*Save) {
+	byID, users := map[string]*needs{}, []string(nil)
 	of := func(d *model.Definition) *needs {
 		if byID[d.ID] == nil {
 			byID[d.ID] = &needs{Definition: d, changed: map[uuid.UUID]*Save{}, chosen: map[uuid.UUID]*Save{}}
@@ -39,32 +65,26 @@ func (b *batch) queueLocksAndReads(saves []*Save) {
 		return byID[d.ID]
 	}
 	for _, s := range saves {
-		exclusive[s.View.Lock] = false
-		if n := of(s.View.Definition); s.chosenID {
+		switch n := of(s.View.Definition); {
+		case s.Refusal != nil:
+			continue
+		case s.chosenID:
 			n.chosen[s.ID] = s
-		} else if s.Kind != entitywire.SaveCreate {
+		case s.Kind != entitywire.SaveCreate:
 			n.changed[s.ID], n.deletes = s, n.deletes || s.Kind == entitywire.SaveDelete
 		}
-		for _, a := range s.given {
-			if a.isReference() {
-				n := of(catalog.ByID(a.field.TargetID))
-				n.referenced = append(n.referenced, a.value.UUID())
+		s.eachValue(func(_ model.Path, g model.Given) {
+			if g.Field.Type == entitywire.User && !g.Value.IsNull() {
+				users = append(users, g.Value.Text())
+			} else if g.Field.Type == entitywire.Reference && !g.Value.IsNull() {
+				n := of(s.View.Target(g.Field))
+				n.referenced = append(n.referenced, g.Value.UUID())
 			}
-		}
-	}
-	for _, id := range b.units[0].locked {
-		exclusive[catalog.ByID(id).Lock] = true
-	}
-
-	for _, lock := range slices.Sorted(maps.Keys(exclusive)) {
-		switch {
-		case b.grouped:
-			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2), set_config('lock_timeout', $3, true)`,
-				pg.LockDefinition, lock, pg.Milliseconds(groupLockWait))
-		case exclusive[lock]:
-			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, pg.LockDefinition, lock)
-		default:
-			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, lock)
+		})
+		for _, version := range s.Past {
+			if value.IsStorable(version.ActorID) {
+				users = append(users, version.ActorID)
+			}
 		}
 	}
 	inOrder := slices.Sorted(maps.Keys(byID))
@@ -74,6 +94,9 @@ func (b *batch) queueLocksAndReads(saves []*Save) {
 	b.targets = map[target]model.Row{}
 	for _, id := range inOrder {
 		b.readRecords(byID[id])
+	}
+	if len(users) > 0 {
+		principals.QueueExisting(b.tx.Batch, users, func(id string) { b.targets[target{id: value.OfText(id)}] = nil })
 	}
 }
 
@@ -92,26 +115,17 @@ func (b *batch) lockRecords(n *needs) {
 }
 
 func (b *batch) readRecords(n *needs) {
-	read := func(selection string, ids []uuid.UUID, found func(raw [][]byte)) {
-		if len(ids) == 0 {
-			return
-		}
-		b.tx.Batch.Queue(`SELECT `+selection+` FROM `+n.Table+` WHERE id = ANY($1)`, pg.IDs(ids)).Query(func(rows pgx.Rows) error {
-			for rows.Next() {
-				found(rows.RawValues())
-			}
-			return rows.Err()
-		})
+	if len(n.changed) > 0 {
+		b.tx.Batch.Queue(query.ByIDs(n.Definition, n.Whole.SQL+", r.ctid"), pg.IDs(keysOf(n.changed))).
+			Query(n.Whole.Each(func(row model.Row, rest [][]byte) {
+				s := n.changed[row.ID()]
+				s.Old, s.place = row, [6]byte(rest[0])
+			}))
 	}
-	read(n.Whole.SQL+", ctid", keysOf(n.changed), func(raw [][]byte) {
-		row := n.Whole.Scan(raw)
-		s := n.changed[row.ID()]
-		s.Old, s.place = row, [6]byte(raw[len(raw)-1])
-	})
-	read(n.ForAccess.SQL, n.referenced, func(raw [][]byte) {
-		row := n.ForAccess.Scan(raw)
-		b.targets[target{n.ID, row.ID()}] = row
-	})
+	if len(n.referenced) > 0 {
+		b.tx.Batch.Queue(query.ByIDs(n.Definition, n.ForAccess.SQL), pg.IDs(n.referenced)).
+			Query(n.ForAccess.Each(func(row model.Row, _ [][]byte) { b.targets[target{n.ID, row[model.SlotID]}] = row }))
+	}
 	if len(n.chosen) > 0 { // An id is used once, or a new record would inherit a deleted one's history.
 		changelog.FindUsed(b.tx.Batch, n.ID, keysOf(n.chosen), func(id uuid.UUID) { n.chosen[id].idUsed = true })
 	}

@@ -1,14 +1,11 @@
 package save
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
 
-	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -16,7 +13,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// MaxReasonLength is the most characters in the reason for an archive, restore or delete.
+// MaxReasonLength is the most characters in the reason for a save.
 const MaxReasonLength = 1000
 
 // The errors of a reason.
@@ -34,20 +31,39 @@ type Mutation struct {
 	RowVersion string
 	Values     entitywire.Values
 	Reason     string
+	entitywire.Expect
 	// Locate, if set, adds to a refusal which of several mutations it is about.
 	Locate func(*fault.Error) *fault.Error
+	// Refusal, if set, is the outcome. Nothing is read or written.
+	Refusal *fault.Error
+
+	// The rest serves particular commands.
+
+	// Action, if set, is what access must allow, instead of the kind of save.
+	Action entitywire.Action
+	// Match marks an update by an upsert. It takes any version, and writes nothing if no value
+	// changes or the record is archived. Match is what a caller who may not see the record is told.
+	Match *fault.Error
+	// Repoint, if set, replaces the references to some records of a definition, in any version and
+	// state of this record.
+	Repoint *Repoint
+	// Rank is the record's new place in a manual order.
+	Rank value.Value
+	// Past, for a create, holds the record's versions in another system, instead of Values.
+	Past []entitywire.PastVersion
 
 	chosenID bool
-	given    []assignment
+	given    []model.Given
+	past     [][]model.Given
 	// malformed is reported only once the caller is known to have access.
 	malformed *fault.Error
 }
 
-// assignment is a value for a field, or else why what was given is none.
-type assignment struct {
-	field   *field.Field
-	value   value.Value
-	problem *fault.Error
+// Repoint says which references a merge replaces.
+type Repoint struct {
+	Definition string
+	From       []uuid.UUID
+	To         uuid.UUID
 }
 
 // parse does the work that needs no database, before the mutation waits for a batch.
@@ -57,37 +73,31 @@ func (m *Mutation) parse() {
 			m.ID = uuid.Must(uuid.NewV7())
 		}
 	}
-	if m.given, m.malformed = readValues(m.View, m.Values); m.malformed != nil {
-		return
+	var problems fault.List
+	m.given, m.malformed = m.View.Read(m.Values)
+	problems.Add(m.malformed)
+	if m.Reason = strings.TrimSpace(m.Reason); m.Reason == "" && !m.Kind.SetsValues() && m.Kind != entitywire.SaveAssert {
+		problems.Add(ErrReasonRequired.New().At("Reason"))
 	}
-	switch m.Reason = strings.TrimSpace(m.Reason); {
-	case !value.IsStorable(m.Reason):
-		m.malformed = op.ErrBadText.New().At("Reason")
-	case utf8.RuneCountInString(m.Reason) > MaxReasonLength:
-		m.malformed = ErrReasonTooLong.New().At("Reason")
-	case m.Reason == "" && !m.Kind.SetsValues():
-		m.malformed = ErrReasonRequired.New().At("Reason")
-	}
+	problems.Add(checkReason(m.Reason))
+	problems.Add(m.parsePast())
+	m.malformed = problems.Fault()
 }
 
-// readValues parses values in the order of their fields. Its error is for unknown keys.
-func readValues(view *model.View, values entitywire.Values) ([]assignment, *fault.Error) {
-	given := make([]assignment, 0, min(len(values), len(view.Fields)))
-	for _, f := range view.Fields {
-		if key := view.KeyOf(f); key != "" {
-			if raw, ok := values[key]; ok {
-				v, problem := f.Parse(raw)
-				given = append(given, assignment{f, v, problem})
-			}
-		}
+func checkReason(reason string) *fault.Error {
+	switch {
+	case !value.IsStorable(reason):
+		return op.ErrBadText.New().At("Reason")
+	case utf8.RuneCountInString(reason) > MaxReasonLength:
+		return ErrReasonTooLong.New().At("Reason")
 	}
-	var unknown fault.List
-	if len(given) < len(values) {
-		for _, key := range slices.Sorted(maps.Keys(values)) {
-			if view.Field(key) == nil {
-				unknown.Add(view.Unknown(key).At(key))
-			}
-		}
+	return nil
+}
+
+// eachValue visits every value that the request gives.
+func (m *Mutation) eachValue(visit func(model.Path, model.Given)) {
+	model.EachValue(m.given, visit)
+	for _, given := range m.past {
+		model.EachValue(given, visit)
 	}
-	return given, unknown.Fault()
 }

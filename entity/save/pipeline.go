@@ -1,5 +1,5 @@
 // Package save is the one pipeline through which every record is written. It takes a batch of
-// mutations through locks, access, hooks and rules, and commits them with their history.
+// mutations through locks, access, logic and hooks, and commits them with their history.
 //
 // Requests that wait at the same moment share a batch, so load makes each save cheaper.
 package save
@@ -10,12 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/coalesce"
 	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
@@ -79,25 +78,69 @@ func (p *Pipeline) Join(participant Participant) {
 	p.participants = append(p.participants, participant)
 }
 
-// Result is what one mutation left.
-type Result struct {
-	model.Saved
-	// Row is nil if the record is gone, or the caller may not see it.
-	Row model.Row
+// Mode says how the mutations of a request stand to each other.
+type Mode uint8
+
+// The modes.
+const (
+	// Together saves all of the mutations, or none.
+	Together Mode = iota
+	// Each gives every mutation an outcome of its own. Its results have no rows.
+	Each
+	// DryRun checks one mutation and writes nothing. Its result has the refusals.
+	DryRun
+)
+
+// Request is the mutations of one call. No two may be of one record.
+type Request struct {
+	Mode      Mode
+	Mutations []*Mutation
+	// Plan, if set, gives the mutations instead. It runs in the transaction, once nobody else can
+	// write the definitions in Exclusive, which must cover every mutation.
+	Plan      func(ctx context.Context, db pg.Querier) ([]*Mutation, error)
+	Exclusive []*model.Definition
+	// LastOnly gives a result for just the last mutation, which is one of this view.
+	LastOnly *model.View
+	// Refusal, if set, is the outcome of the whole request, unless it is a replay.
+	Refusal *fault.Error
 }
 
-// Save runs the mutations of one call, all or none. No two may be of one record.
-func (p *Pipeline) Save(ctx context.Context, call *op.Call, mutations []*Mutation) ([]Result, error) {
-	u := &unit{call: call, mutations: mutations, abandoned: ctx.Err}
-	for _, m := range mutations {
+// unit is a request on its way.
+type unit struct {
+	Request
+	call      *op.Call
+	abandoned func() error
+	oneByOne  bool
+	locked    []string
+
+	// One of these holds the outcome of a batch.
+	apart   bool
+	err     error
+	receipt []byte
+	saves   []*Save
+}
+
+// Save runs a request, and returns a result for each mutation.
+func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]Result, error) {
+	u := &unit{Request: request, call: call, abandoned: ctx.Err}
+	for _, m := range u.Mutations {
 		m.parse()
-		for _, participant := range p.participants {
-			reads := participant.Reads(call.Config, m.View.Definition, m.Kind)
-			u.oneByOne, u.locked = u.oneByOne || reads.Any, append(u.locked, reads.Locked...)
+		p.noteReads(u, m.View.Definition, m.Kind)
+	}
+	for _, d := range u.Exclusive {
+		u.locked = append(u.locked, d.ID)
+		for _, kind := range entitywire.SaveCreate.Enum() {
+			p.noteReads(u, d, kind)
 		}
 	}
-	line := p.lines.For(mutations[0].View.Definition)
-	u.apart = len(mutations) > 1 || u.oneByOne || mutations[0].Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
+	var line *line
+	if u.Plan != nil {
+		line, u.apart = p.lines.For(u.Exclusive[0]), true
+	} else {
+		first := u.Mutations[0]
+		line = p.lines.For(first.View.Definition)
+		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
+	}
 	if !u.apart {
 		if err := line.groups.Do(u); err != nil {
 			return nil, err
@@ -106,8 +149,7 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, mutations []*Mutatio
 	if u.apart {
 		select {
 		case line.alone <- struct{}{}:
-			defer func() { <-line.alone }()
-			p.runAlone(ctx, u)
+			p.runAlone(ctx, u, line)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -118,13 +160,14 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, mutations []*Mutatio
 	case u.receipt != nil:
 		return p.replay(ctx, u)
 	}
-	results := make([]Result, len(u.saves))
-	for i, s := range u.saves {
-		if results[i].Saved = s.saved(); s.New != nil && s.View.Allows(call, entitywire.View, s.New) {
-			results[i].Row = s.New
-		}
+	return u.results(), nil
+}
+
+func (p *Pipeline) noteReads(u *unit, d *model.Definition, kind entitywire.SaveKind) {
+	for _, participant := range p.participants {
+		reads := participant.Reads(u.call.Config, d, kind)
+		u.oneByOne, u.locked = u.oneByOne || reads.Any, append(u.locked, reads.Locked...)
 	}
-	return results, nil
 }
 
 // runGroup leaves each unit with its outcome, or marked to run apart.
@@ -148,67 +191,39 @@ func (p *Pipeline) runGroup(group []*unit) error {
 	shared := errors.Is(err, config.ErrStale) || errors.Is(err, txn.ErrOutcomeUnknown) || pg.IsDisconnect(err)
 	for _, u := range b.units {
 		switch {
-		case u.apart, u.err != nil: // It had no part in what failed.
-		case shared:
+		case u.apart: // It had no part in what failed.
+		case shared && u.err == nil:
 			u.err = err
-		default: // The batch rolled back for certain, and only one member may be to blame.
+		case !shared: // The batch rolled back for certain, and only one member may be to blame.
 			u.apart = true
 		}
 	}
 	return nil
 }
 
-func (p *Pipeline) runAlone(ctx context.Context, u *unit) {
-	u.apart, u.err, u.receipt = false, nil, nil
-	b := &batch{Pipeline: p, units: []*unit{u}}
-	err := b.run(ctx)
-	if !isViolation(err) {
-		if err != nil {
-			u.err = err
-		}
-		return
-	}
-	if len(u.mutations) > 1 && !u.oneByOne { // PostgreSQL does not say which row of a statement it refused.
-		u.oneByOne = true
-		p.runAlone(ctx, u)
-		return
-	}
-	u.err = b.explain(err)
-}
-
-func (p *Pipeline) replay(ctx context.Context, u *unit) ([]Result, error) {
-	var receipt model.Receipt
-	if err := json.Unmarshal(u.receipt, &receipt); err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(receipt.Saved))
-	for i, saved := range receipt.Saved {
-		row, err := p.reader.AtVersion(ctx, u.call, u.mutations[i].View, saved)
-		if err != nil {
-			return nil, err
-		}
-		results[i] = Result{saved, row}
-	}
-	u.call.Replayed = true
-	return results, nil
-}
-
-// unit is the mutations of one call, which commit together.
-type unit struct {
-	call      *op.Call
-	mutations []*Mutation
-	abandoned func() error
-	oneByOne  bool
-	locked    []string
-
-	// One of these holds the outcome of a batch.
-	apart   bool
-	err     error
-	receipt []byte
-	saves   []*Save
-}
-
 func (u *unit) clashesWith(other *unit) bool {
 	key, otherKey := u.call.Key, other.call.Key
-	return u.mutations[0].ID == other.mutations[0].ID || key != nil && otherKey != nil && key.ID == otherKey.ID
+	return u.Mutations[0].ID == other.Mutations[0].ID || key != nil && otherKey != nil && key.ID == otherKey.ID
+}
+
+// runAlone gives back the place on the line that its caller took.
+func (p *Pipeline) runAlone(ctx context.Context, u *unit, line *line) {
+	defer func() { <-line.alone }()
+	for {
+		u.apart, u.err, u.receipt = false, nil, nil
+		b := &batch{Pipeline: p, units: []*unit{u}}
+		switch err := b.run(ctx); {
+		case err == nil:
+		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && b.hookFailure() != nil:
+			u.err = b.hookFailure() // A hook ran out of time in the middle of a read, which cost the transaction.
+		case !pg.IsViolation(err):
+			u.err = err
+		case !u.oneByOne && (len(u.saves) > 1 || u.Mode == Each): // PostgreSQL does not say which row of a statement it refused.
+			u.oneByOne = true
+			continue
+		default:
+			u.err = b.explain(err)
+		}
+		return
+	}
 }

@@ -1,6 +1,7 @@
 package save
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/purlin/purlin/entity/field"
@@ -17,6 +18,7 @@ var (
 	ErrAlreadyArchived = fault.Conflict("instances.archive.alreadyArchived", "The record is archived already.")
 	ErrNotArchived     = fault.Conflict("instances.restore.notArchived", "The record is not archived.")
 	ErrDeleteActive    = fault.Conflict("instances.delete.notArchived", "Only an archived record can be deleted.")
+	ErrDeleteNumbered  = fault.Conflict("instances.delete.numbered", "The record has a number of a gapless series, and must stay.")
 )
 
 // wrongState gives, for each kind of save, whether it needs an archived record and its error otherwise.
@@ -37,14 +39,23 @@ type Save struct {
 	// Old is nil for a create, and New for a delete. Only Set may change them.
 	Old, New model.Row
 
+	unit *unit
 	// locked is set if the batch holds the record, which then stays at place, its ctid.
 	locked bool
 	place  [6]byte
 	idUsed bool
-	// unreadable holds the slots of fields that were given something that is no value.
-	unreadable []int
-	problems   fault.List
-	stopped    bool
+	// unusable holds the slots of fields that were given something that is no value, or a
+	// reference that the caller may not make. No logic reads them, and no hook runs.
+	unusable []int
+	problems fault.List
+	stopped  bool
+	// edited is set once a participant has changed a value.
+	edited bool
+	// idle, if set, says why a save that is not refused writes nothing.
+	idle entitywire.Outcome
+	// earlier holds the imported versions before New.
+	earlier            []model.Row
+	required, readOnly []*field.Field
 }
 
 // Refuse adds a refusal. Later checks still run, so that the caller learns of them all.
@@ -57,136 +68,161 @@ func (s *Save) Stop(problem *fault.Error) {
 }
 
 // Open reports whether participants should still look at the save.
-func (s *Save) Open() bool { return !s.stopped && len(s.unreadable) == 0 }
+func (s *Save) Open() bool { return !s.stopped && len(s.unusable) == 0 }
 
 // Set changes the new values, by the keys of a view of the save's definition.
 func (s *Save) Set(view *model.View, values entitywire.Values) {
-	given, unknown := readValues(view, values)
-	if unknown != nil {
+	given, unknown := view.Read(values)
+	if s.edited = true; unknown != nil {
 		s.Stop(unknown)
 		return
 	}
-	s.assign(given)
+	s.assign(given, false)
 }
 
-func (s *Save) assign(given []assignment) {
-	for _, a := range given {
-		if a.problem == nil {
-			s.New[a.field.Slot] = a.value
-			continue
-		}
-		s.refuseAt(a.field, a.problem)
-		s.unreadable = append(s.unreadable, a.field.Slot)
-	}
+func (s *Save) assign(given []model.Given, fresh bool) {
+	model.Assignment{Fresh: fresh, RowsByPlace: s.Match != nil, Report: s.refuseValue}.Assign(s.View.Shape, s.New, given)
 }
 
-func (s *Save) refuseAt(f *field.Field, problem *fault.Error) {
-	if problem != nil && f != nil {
-		problem = problem.At(s.View.KeyOf(f))
-	}
-	s.Refuse(problem)
+func (s *Save) refuseValue(path model.Path, problem *fault.Error) {
+	s.Refuse(problem.At(s.View.Name(path)))
+	s.unusable = append(s.unusable, path.Field.Slot)
 }
+
+// writes reports whether the save, as far as it has come, is to be written.
+func (s *Save) writes() bool { return s.problems.Fault() == nil && s.idle == "" }
 
 // refusal returns the save's problems as its caller sees them, or nil.
 func (s *Save) refusal() *fault.Error {
 	if problem := s.problems.Fault(); problem == nil || s.Locate == nil {
 		return problem
 	}
-	return s.Locate(s.problems.Fault())
+	return s.Locate(s.problems.Fault().Clone())
 }
 
-func (s *Save) saved() model.Saved {
-	if s.Old == nil {
-		return model.Saved{ID: s.ID, Version: 1}
+// version returns the record's version after the save.
+func (s *Save) version() int64 {
+	switch {
+	case s.Old == nil:
+		return int64(len(s.earlier) + 1)
+	case s.idle != "":
+		return s.Old.Version()
+	default:
+		return s.Old.Version() + 1
 	}
-	return model.Saved{ID: s.ID, Version: s.Old.Version() + 1}
+}
+
+func (s *Save) action() entitywire.Action {
+	if s.Kind == entitywire.SaveAssert {
+		return cmp.Or(s.Action, entitywire.View)
+	}
+	return cmp.Or(s.Action, entitywire.Action(s.Kind))
 }
 
 // admit checks the state before the save. Nothing about the request is reported to a caller
 // who has no access.
 func (s *Save) admit() *fault.Error {
-	view, action := s.View, entitywire.Action(s.Kind)
-	if s.Kind == entitywire.SaveCreate {
-		switch {
-		case !view.Grants(s.Call, action):
-			return view.Forbidden(action)
-		case s.malformed == nil && s.idUsed:
-			return usedID()
-		}
-		return s.malformed
-	}
+	view, action, creates := s.View, s.action(), s.Kind == entitywire.SaveCreate
 	switch {
-	case !s.locked || !view.Allows(s.Call, entitywire.View, s.Old):
-		return model.ErrNoRecord.New()
-	case !view.Allows(s.Call, action, s.Old):
+	case s.Refusal != nil:
+		return s.Refusal
+	case creates && !view.Grants(s.Call, action):
 		return view.Forbidden(action)
-	case s.malformed != nil && s.RowVersion != "":
+	case !creates && (!s.locked || !view.Allows(s.Call, entitywire.View, s.Old)):
+		return cmp.Or(s.Match, model.ErrNoRecord.New())
+	case s.Match != nil && s.Old.Archived():
+		s.idle = entitywire.ArchivedMatch
+		return nil
+	case !creates && (!view.Allows(s.Call, action, s.Old) || len(s.Values) > 0 && !view.Allows(s.Call, entitywire.Update, s.Old)):
+		return view.Forbidden(action)
+	case view.CheckVersion(s.Expect) != nil:
+		return view.CheckVersion(s.Expect)
+	case s.malformed != nil && (creates || s.RowVersion != "" || s.Match != nil):
 		return s.malformed
+	case creates && s.idUsed:
+		return usedID()
+	case creates:
+		return nil
+	}
+	return s.admitState()
+}
+
+func (s *Save) admitState() *fault.Error {
+	if s.Repoint != nil && s.RowVersion == "" || s.Match != nil {
+		return nil
 	}
 	if problem := op.CheckRowVersion(s.RowVersion, s.Old[model.SlotVersion].String()); problem != nil {
 		return problem
 	}
-	if rule := wrongState[s.Kind]; s.Old.Archived() != rule.needsArchived {
+	if rule, changes := wrongState[s.Kind]; !changes {
+		s.idle = entitywire.Unchanged
+	} else if s.Old.Archived() != rule.needsArchived {
 		return rule.code.New()
+	}
+	if s.Kind == entitywire.SaveDelete &&
+		slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return f.Series != nil && f.Series.Gapless && !s.Old[f.Slot].IsNull() }) {
+		return ErrDeleteNumbered.New()
 	}
 	return nil
 }
 
 // propose works out the state that the request asks for.
-func (s *Save) propose() {
-	if s.Kind == entitywire.SaveDelete {
-		return
-	}
+func (s *Save) propose(userExists func(string) bool) {
 	now, actor := value.OfTime(s.Call.Now), value.OfText(s.Call.Caller.ID)
-	if s.Kind == entitywire.SaveCreate {
-		s.New = make(model.Row, len(s.View.Columns))
-		s.New[model.SlotID], s.New[model.SlotCreatedAt], s.New[model.SlotCreatedBy] = value.OfID(s.ID), now, actor
-		for _, f := range s.View.Fields {
-			s.New[f.Slot] = f.Initial
+	switch {
+	case s.idle != "":
+		s.New, s.stopped = s.Old, true
+		return
+	case s.Kind == entitywire.SaveDelete:
+		return
+	case s.Kind == entitywire.SaveCreate:
+		s.New = s.View.Blank(value.OfID(s.ID))
+		if s.New[model.SlotCreatedAt], s.New[model.SlotCreatedBy] = now, actor; s.Past != nil {
+			s.relive(userExists)
+			return
 		}
-	} else if s.New = slices.Clone(s.Old); now.Int() < s.Old[model.SlotUpdatedAt].Int() {
-		now = s.Old[model.SlotUpdatedAt] // History never runs backwards, whatever the hosts' clocks say.
+	default:
+		if s.New = slices.Clone(s.Old); now.Int() < s.Old[model.SlotUpdatedAt].Int() {
+			now = s.Old[model.SlotUpdatedAt] // History never runs backwards, whatever the hosts' clocks say.
+		}
 	}
-	s.New[model.SlotVersion], s.New[model.SlotUpdatedAt], s.New[model.SlotUpdatedBy] = value.OfInt(s.saved().Version), now, actor
-	if s.New[model.SlotArchivedAt] = (value.Value{}); s.Kind == entitywire.SaveArchive {
+	s.New[model.SlotVersion], s.New[model.SlotUpdatedAt], s.New[model.SlotUpdatedBy] = value.OfInt(s.version()), now, actor
+	switch s.Kind {
+	case entitywire.SaveArchive:
 		s.New[model.SlotArchivedAt] = now
+	case entitywire.SaveRestore:
+		s.New[model.SlotArchivedAt] = value.Value{}
 	}
-	s.assign(s.given)
+	if s.assign(s.given, s.Old == nil); !s.Rank.IsNull() {
+		s.New[model.SlotRank] = s.Rank
+	}
+}
+
+// repoint replaces references in a row of the shape, and in its tables.
+func (r *Repoint) repoint(shape *field.Shape, row model.Row) {
+	for _, f := range shape.Fields {
+		if f.Rows != nil {
+			rows := row[f.Slot].Rows()
+			for _, cells := range rows {
+				r.repoint(f.Rows, cells)
+			}
+			row[f.Slot] = value.OfRows(rows)
+		} else if f.Type == entitywire.Reference && f.TargetID == r.Definition && slices.Contains(r.From, row[f.Slot].UUID()) {
+			row[f.Slot] = value.OfID(r.To)
+		}
+	}
 }
 
 func (s *Save) changes(f *field.Field) bool { return s.Old == nil || s.New[f.Slot] != s.Old[f.Slot] }
 
-// check runs the field checks and rules, and then checks access to the final state.
-func (s *Save) check(canReferTo func(*Save, assignment) bool) {
-	if s.stopped || !s.Kind.SetsValues() {
-		return
-	}
-	unreadable := func(slot int) bool { return slices.Contains(s.unreadable, slot) }
-	for _, f := range s.View.Fields {
-		if s.changes(f) && !unreadable(f.Slot) {
-			s.refuseAt(f, f.Check(s.New[f.Slot]))
-		}
-	}
-	for _, a := range s.given { // A reference that a hook set is trusted, and left to its foreign key.
-		if a.isReference() && s.New[a.field.Slot] == a.value && s.changes(a.field) && !canReferTo(s, a) {
-			s.refuseAt(a.field, a.field.Dangling())
-		}
-	}
-	env := model.Env(s.Call, s.New, s.Old)
-	for _, rule := range s.View.Rules {
-		if !slices.ContainsFunc(rule.Check.Slots, unreadable) && !rule.Check.Holds(env) {
-			s.refuseAt(rule.Field, fault.Custom(field.ErrType.Status, rule.Code, rule.Message))
-		}
-	}
-
-	action := entitywire.Action(s.Kind)
+// checkFinalAccess refuses a state that the caller may not make. Validations read as the system,
+// so they must not run for one.
+func (s *Save) checkFinalAccess() {
+	action := s.action()
 	if s.View.Allows(s.Call, action, s.New) && (s.Old == nil || s.View.Allows(s.Call, entitywire.View, s.New)) {
 		return
 	}
-	// Validations read as the system, so they must not run for a state that the caller may not make.
 	if s.stopped = true; s.problems.Fault() == nil {
 		s.Refuse(op.ErrForbidden.Msgf("With these values the record would be outside your access.").With("Action", action))
 	}
 }
-
-func (a assignment) isReference() bool { return a.field.TargetID != "" && !a.value.IsNull() }

@@ -1,8 +1,12 @@
 package save
 
 import (
+	"cmp"
+	"context"
 	"slices"
+	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/purlin/purlin/entity/field"
@@ -14,8 +18,8 @@ import (
 
 // The errors that PostgreSQL's constraints find.
 var (
-	ErrDuplicate       = fault.Conflict("instances.duplicate", "Another record has this id, or this value in a unique field.")
-	ErrReferenced      = fault.Conflict("instances.delete.referenced", "Other records still refer to this one.")
+	ErrDuplicate       = fault.Conflict("instances.duplicate", "Another record has this id, or these values in unique fields.")
+	ErrReferenced      = fault.Conflict("instances.delete.referenced", "Other records still refer to this one, perhaps in a removed field that can be restored.")
 	ErrTooLargeToIndex = fault.Refused("instances.tooLargeToIndex", "The values of a unique or indexed field may take about 2,700 bytes at most.")
 )
 
@@ -23,45 +27,70 @@ func usedID() *fault.Error {
 	return ErrDuplicate.Msgf("Another record has, or once had, this id.").At("Id")
 }
 
-func isViolation(err error) bool {
-	code := pg.Failure(err).Code
-	return code == pg.UniqueViolation || code == pg.ForeignKeyViolation || code == pg.LimitExceeded
+// Duplicate is the error for values that another record has in these unique fields.
+func Duplicate(view *model.View, fields ...*field.Field) *fault.Error {
+	labels := make([]string, len(fields))
+	for i, f := range fields {
+		labels[i] = f.Label()
+	}
+	return ErrDuplicate.Msgf("Another record has this %s.", strings.Join(labels, " and ")).At(view.KeyOf(cmp.Or(fields[0].Source, fields[0])))
 }
 
-// explain finds the save that a violation is about. The server's own text is never shown, as it
-// may quote a record that the caller cannot see.
+// explain stops the save that a violation is about, and returns its refusal. The server's own text
+// is never shown, as it may quote a record that the caller cannot see.
 func (b *batch) explain(err error) error {
 	for _, s := range b.writing {
-		if problem := b.blame(s, pg.Failure(err)); problem != nil {
+		if problem := blame(s, pg.Failure(err)); problem != nil {
 			s.Stop(problem)
 			return s.refusal()
 		}
 	}
+	if i := slices.IndexFunc(b.writing, func(s *Save) bool { return s.Kind == entitywire.SaveDelete }); i >= 0 && pg.Failure(err).Code == pg.ForeignKeyViolation {
+		b.writing[i].Stop(ErrReferenced.New())
+		return b.writing[i].refusal()
+	}
 	return err
 }
 
-func (b *batch) blame(s *Save, failure *pgconn.PgError) *fault.Error {
+func blame(s *Save, failure *pgconn.PgError) *fault.Error {
 	view, constraint := s.View, failure.ConstraintName
 	switch {
+	case s.New == nil:
+		return nil
 	case failure.Code == pg.LimitExceeded:
 		return ErrTooLargeToIndex.New()
 	case constraint == view.PrimaryKey():
 		return usedID()
-	case s.Kind == entitywire.SaveDelete:
-		for _, d := range model.Part.In(b.snapshot).All() {
-			if slices.ContainsFunc(d.Fields, func(f *field.Field) bool { return f.TargetID == view.ID && d.ForeignKey(f) == constraint }) {
-				return ErrReferenced.New()
-			}
+	case failure.Code == pg.UniqueViolation:
+		if i := slices.IndexFunc(view.Indexes, func(index model.Index) bool { return index.Name == constraint }); i >= 0 {
+			return Duplicate(view, view.Indexes[i].Fields...)
 		}
-		return nil
+		return ErrDuplicate.New() // An index that a change of the definition has built ahead.
 	}
-	for _, f := range view.Fields {
-		if constraint == view.UniqueIndex(f) {
-			return ErrDuplicate.Msgf("Another record has this %s.", f.Label()).At(view.KeyOf(f))
-		}
-		if constraint == view.ForeignKey(f) && s.changes(f) && !s.New[f.Slot].IsNull() {
-			return f.Dangling().At(view.KeyOf(f))
+	for _, f := range view.AllFields() {
+		if holder := cmp.Or(f.Owner, f); constraint == view.ForeignKey(f) && s.changes(holder) && !s.New[holder.Slot].IsNull() {
+			return f.Dangling().At(view.KeyOf(holder))
 		}
 	}
 	return nil
+}
+
+// findDuplicates tells a dry run what the unique indexes would.
+func (b *batch) findDuplicates(ctx context.Context, s *Save) error {
+	for _, index := range s.View.Indexes {
+		if s.stopped || !index.Unique || slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return f.Of(s.New).IsNull() }) {
+			continue
+		}
+		sql, args := `SELECT FROM `+s.View.Table+` r WHERE r.archived_at IS NULL AND r.id <> $1`, pg.Args{s.ID}
+		for _, f := range index.Fields {
+			sql += ` AND ` + f.SQL("r") + ` = ` + args.Value(f.Of(s.New))
+		}
+		b.tx.Batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
+			if rows.Next() {
+				s.Refuse(Duplicate(s.View, index.Fields...))
+			}
+			return nil
+		})
+	}
+	return b.tx.Flush(ctx)
 }

@@ -47,6 +47,9 @@ type Source struct {
 // Digest is the same for two sources exactly when they would build the same program.
 func (s Source) Digest(more string) string { return digest(s.Files, s.Schema, sdk().digest, more) }
 
+// FilesDigest is the same for two sources exactly when their own files are.
+func (s Source) FilesDigest() string { return digest(s.Files) }
+
 // Builder builds in a folder of its own, one source at a time.
 type Builder struct {
 	dir  string

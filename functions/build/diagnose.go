@@ -22,6 +22,9 @@ func Diagnose(printed string) *fault.Error {
 	var problems fault.List
 	for _, match := range compilerLine.FindAllStringSubmatch(printed, fault.MaxProblems) {
 		line, _ := strconv.Atoi(match[2])
+		if strings.HasSuffix(match[3], "no matching files found") {
+			match[3] += "; a workspace keeps what it embeds under assets/"
+		}
 		problems.Add(section.At(ErrFailed.Msgf("%s", match[3]), match[1], line))
 	}
 	if problems.Fault() == nil {

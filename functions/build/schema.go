@@ -9,6 +9,7 @@ import (
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -16,8 +17,10 @@ import (
 const SchemaFile = "schema/schema.gen.go"
 
 var goTypes = map[entitywire.FieldType]string{
-	entitywire.String: "string", entitywire.Text: "string", entitywire.Integer: "int64", entitywire.Decimal: "decimal.Decimal",
-	entitywire.Boolean: "bool", entitywire.Date: "sdk.Date", entitywire.DateTime: "time.Time", entitywire.Reference: "uuid.UUID",
+	entitywire.String: "string", entitywire.Text: "string", entitywire.Markdown: "string", entitywire.User: "string", entitywire.Role: "string",
+	entitywire.Integer: "int64", entitywire.Decimal: "decimal.Decimal", entitywire.Boolean: "bool", entitywire.JSON: "json.RawMessage",
+	entitywire.Date: "sdk.Date", entitywire.Time: "sdk.Time", entitywire.DateTime: "time.Time",
+	entitywire.Money: "sdk.Money", entitywire.Address: "sdk.Address", entitywire.Reference: "uuid.UUID",
 }
 
 // systemMembers open every struct. They are optional in JSON, so that a struct can be a command's argument.
@@ -31,10 +34,12 @@ var systemMembers = [][3]string{
 	{"UpdatedAt", "time.Time", ",omitzero"},
 	{"UpdatedBy", "string", ",omitzero"},
 	{"ArchivedAt", "*time.Time", "ArchivedAt"},
+	{"Included", "sdk.Included", "-"},
 }
 
 var importPaths = map[string]string{
-	"time": "time", "uuid": "github.com/google/uuid", "decimal": "github.com/shopspring/decimal", "sdk": sdkModule + "/sdk",
+	"time": "time", "json": "encoding/json",
+	"uuid": "github.com/google/uuid", "decimal": "github.com/shopspring/decimal", "sdk": sdkModule + "/sdk",
 }
 
 var initialisms = []string{"api", "html", "http", "id", "ip", "json", "sql", "uri", "url", "uuid"}
@@ -68,6 +73,8 @@ type generator struct {
 	body    strings.Builder
 	names   namespace
 	imports map[string]bool
+	// goNames holds the Go names of each definition and field.
+	goNames map[any][]string
 }
 
 func (g *generator) printf(format string, args ...any) { fmt.Fprintf(&g.body, format, args...) }
@@ -80,9 +87,10 @@ func (g *generator) uses(goType string) string {
 	return goType
 }
 
-// Schema generates the package workspace/schema. Only keys, which are plain, become code.
-func Schema(catalog *model.Catalog) (string, error) {
-	g := &generator{names: namespace{}, imports: map[string]bool{}}
+// Schema generates the package workspace/schema. Only keys, which are plain, become code. It also
+// returns the ids behind those keys, and which of them the source files mention.
+func Schema(catalog *model.Catalog, files map[string]string) (string, *op.Names, error) {
+	g := &generator{names: namespace{}, imports: map[string]bool{}, goNames: map[any][]string{}}
 	definitions := catalog.All()
 	structs, handles := make([]string, len(definitions)), make([]string, len(definitions))
 	for i, d := range definitions { // Structs have the first claim to a name, and then handles.
@@ -106,37 +114,56 @@ func Schema(catalog *model.Catalog) (string, error) {
 		source.WriteString(")\n")
 	}
 	formatted, err := format.Source([]byte(source.String() + g.body.String()))
-	return string(formatted), err
+	return string(formatted), g.usage(catalog, files), err
 }
 
 func (g *generator) definition(d *model.Definition, name, handle string) {
-	members, selects := namespace{}, map[*field.Field]string{}
-	g.printf("\n// %s is a record of the definition %s.\ntype %s struct {\n", name, d.Key, name)
-	for _, member := range systemMembers {
+	g.goNames[d] = []string{name, handle}
+	g.printf("\n// %s reads and writes the records of %s.\nvar %s = %s[%s](%q)\n", handle, d.Key, handle, g.uses("sdk.NewEntity"), name, d.Key)
+	g.structure(name, "a record of the definition", d.Key, d.Shape, systemMembers)
+}
+
+// structure writes the struct of a record or a row, and then the types that its fields need.
+func (g *generator) structure(name, what, path string, shape *field.Shape, system [][3]string) {
+	members, ownTypes := namespace{}, map[*field.Field]string{}
+	g.printf("\n// %s is %s %s.\ntype %s struct {\n", name, what, path, name)
+	for _, member := range system {
 		g.printf("%s %s `json:%q`\n", members.take(member[0]), g.uses(member[1]), member[2])
 	}
 	g.printf("\n")
-	for _, f := range d.Fields {
+	for _, f := range shape.Fields {
 		goType := g.uses(goTypes[f.Type])
-		if f.Type == entitywire.Select {
+		switch f.Type {
+		case entitywire.InverseReference: // It is read through Include.
+			continue
+		case entitywire.Select, entitywire.MultiSelect:
 			goType = g.names.take(name + goName(f.Key))
-			selects[f] = goType
+			ownTypes[f] = goType
+		case entitywire.Table:
+			goType = g.names.take(name + goName(f.Key) + "Row")
+			ownTypes[f] = goType
 		}
-		if !f.Required || !f.Initial.IsNull() {
+		hostFills := !f.Initial.IsNull() || f.ReadOnly || f.Series != nil || slices.ContainsFunc(shape.Effects, func(e field.Effect) bool { return e.Field == f })
+		if f.Type == entitywire.MultiSelect || f.Type == entitywire.Table {
+			goType = "[]" + goType
+		} else if f.Type != entitywire.JSON && (!f.Required || hostFills) {
 			goType = "*" + goType
 		}
-		g.printf("%s %s `purlin:%q`\n", members.take(goName(f.Key)), goType, f.Key)
+		g.goNames[f] = []string{members.take(goName(f.Key))}
+		g.printf("%s %s `purlin:%q`\n", g.goNames[f][0], goType, f.Key)
 	}
-	g.printf("}\n\n// %s reads and writes the records of %s.\nvar %s = %s[%s](%q)\n", handle, d.Key, handle, g.uses("sdk.NewEntity"), name, d.Key)
-	for _, f := range d.Fields {
-		if goType, ok := selects[f]; ok {
-			g.options(d, f, goType)
+	g.printf("}\n")
+	for _, f := range shape.Fields {
+		if goType, ok := ownTypes[f]; ok && f.Rows != nil {
+			g.structure(goType, "a row of", path+"."+f.Key, f.Rows, system[:1])
+		} else if ok {
+			g.options(path+"."+f.Key, f, goType)
 		}
 	}
 }
 
-func (g *generator) options(d *model.Definition, f *field.Field, goType string) {
-	g.printf("\n// %s is an option of %s.%s.\ntype %s string\n\n// The options of %s.%s.\nconst (\n", goType, d.Key, f.Key, goType, d.Key, f.Key)
+func (g *generator) options(path string, f *field.Field, goType string) {
+	g.printf("\n// %s is an option of %s.\ntype %s string\n\n// The options of %s.\nconst (\n", goType, path, goType, path)
 	constants := make([]string, len(f.Options))
 	for i, option := range f.Options {
 		constants[i] = g.names.take(goType + goName(option.Key))

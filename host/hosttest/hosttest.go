@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"regexp"
 	"sync"
 	"testing"
 
@@ -23,9 +24,10 @@ const Password = "correct horse"
 // Workspace is a host, and a client that is signed in as its owner.
 type Workspace struct {
 	*Client
-	Host *host.Host
-	DB   pgtest.DB
-	log  *Buffer
+	Host    *host.Host
+	DB      pgtest.DB
+	log     *Buffer
+	defined map[string]string
 }
 
 // New starts a host on a new database. Each option may change how.
@@ -70,14 +72,19 @@ func start(t testing.TB, options host.Options, changes []func(*host.Options)) *W
 // Log returns what the host has logged.
 func (w *Workspace) Log() string { return w.log.String() }
 
-// Define creates or changes definitions, each written as in a workspace's YAML file.
+var definitionKey = regexp.MustCompile(`Key: (\w+)`)
+
+// Define creates or changes definitions, each written as in a workspace's YAML file. It keeps those
+// that it was given before.
 func (w *Workspace) Define(definitions ...string) *Workspace {
 	w.t.Helper()
-	files := map[string]string{}
-	for i, definition := range definitions {
-		files["entities/"+string(rune('a'+i))+".yaml"] = definition
+	if w.defined == nil {
+		w.defined = map[string]string{}
 	}
-	w.Apply(files).OK()
+	for _, definition := range definitions {
+		w.defined["entities/"+definitionKey.FindStringSubmatch(definition)[1]+".yaml"] = definition
+	}
+	w.Apply(w.defined).OK()
 	return w
 }
 

@@ -23,16 +23,29 @@ const columns = `id::text, at, version, record_id, correlation_id, kind, context
 // Read returns the entries after an id, in order. It never passes over an entry that commits
 // later, so the last Cursor is always a safe place to go on from.
 func Read(ctx context.Context, db pg.Querier, after int64, limit int) ([]wire.LogEntry, error) {
-	var highest int64
-	if err := db.QueryRow(ctx, `SELECT COALESCE(max(id), 0) FROM purlin.changes`).Scan(&highest); err != nil || highest <= after {
-		return nil, err
-	}
-	if err := awaitAppenders(ctx, db); err != nil {
+	highest, err := Settled(ctx, db)
+	if err != nil {
 		return nil, err
 	}
 	return collect(db.Query(ctx, `
 		SELECT `+columns+` FROM purlin.changes c
 		WHERE id > $1 AND id <= $2 ORDER BY c.id LIMIT $3`, after, highest, limit))
+}
+
+// Settled returns an id up to which every entry that will ever commit has done so.
+func Settled(ctx context.Context, db pg.Querier) (highest int64, _ error) {
+	if err := db.QueryRow(ctx, `SELECT COALESCE(max(id), 0) FROM purlin.changes`).Scan(&highest); err != nil {
+		return 0, err
+	}
+	return highest, awaitAppenders(ctx, db)
+}
+
+// RecordsSince returns the records of a definition that have an entry after an id.
+func RecordsSince(ctx context.Context, db pg.Querier, definitionID string, after int64) ([]uuid.UUID, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT DISTINCT record_id FROM (SELECT record_id, context FROM purlin.changes WHERE id > $1 OFFSET 0) recent
+		WHERE context = $2 AND record_id IS NOT NULL`, after, definitionID)
+	return pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
 }
 
 // awaitAppenders returns when every transaction that is appending now has ended. It watches

@@ -36,6 +36,7 @@ func Start(cmd *exec.Cmd, orphaned syscall.Signal) (*Process, error) {
 		err := cmd.Start()
 		if started <- err; err == nil {
 			p.Err = cmd.Wait()
+			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // Whatever it started goes with it.
 			close(p.Exited)
 		}
 	}()

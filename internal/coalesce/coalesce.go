@@ -27,10 +27,11 @@ type Queue[T any] struct {
 	Limits
 	work func(group []T) error
 
-	mu      sync.Mutex
-	busy    int
-	started time.Time
-	waiting []*waiter[T]
+	mu        sync.Mutex
+	busy      int
+	started   time.Time
+	reminding bool
+	waiting   []*waiter[T]
 }
 
 type waiter[T any] struct {
@@ -65,6 +66,7 @@ func (q *Queue[T]) Do(item T) error {
 	}
 	w := &waiter[T]{item: item, wake: make(chan bool, 1)}
 	q.waiting = append(q.waiting, w)
+	q.remind()
 	q.mu.Unlock()
 	if <-w.wake {
 		return q.lead(item)
@@ -99,7 +101,27 @@ func (q *Queue[T]) lead(item T) error {
 func (q *Queue[T]) passLane() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.busy--; len(q.waiting) == 0 || !q.takeLane(len(q.waiting)) {
+	q.busy--
+	q.offerLane()
+}
+
+// remind sees that waiters get a free lane once they are overdue, even if nothing else happens.
+func (q *Queue[T]) remind() {
+	if q.reminding || q.busy == q.Lanes || len(q.waiting) == 0 {
+		return
+	}
+	q.reminding = true
+	time.AfterFunc(q.Overdue, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.reminding = false
+		q.offerLane()
+	})
+}
+
+func (q *Queue[T]) offerLane() {
+	if len(q.waiting) == 0 || !q.takeLane(len(q.waiting)) {
+		q.remind()
 		return
 	}
 	q.waiting[0].wake <- true

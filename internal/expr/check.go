@@ -11,13 +11,22 @@ import (
 	"github.com/purlin/purlin/internal/value"
 )
 
+var (
+	errStructured = errors.New("a structured value can be compared only with null; name one of its parts")
+	errNoList     = errors.New("in needs a list, a parameter, a MultiSelect field or user.Roles on its right")
+)
+
 // checker turns the parser's tree into ours, refusing whatever is not listed here.
 type checker struct {
+	*Expression
 	scope  Scope
 	source string
-	depth  int
-	listed int
-	slots  []int
+	// element is the shape of the rows that the innermost any, sum or the like looks at.
+	element Shape
+	// inStatement is set within a named statement, whose source is not the expression's own.
+	inStatement bool
+
+	depth, nodes, listed int
 }
 
 func (c *checker) condition(tree ast.Node) (*node, error) {
@@ -37,6 +46,9 @@ func (c *checker) check(tree ast.Node) (*node, error) {
 		return nil, fmt.Errorf("it is nested more than %d deep", MaxDepth)
 	}
 	defer func() { c.depth-- }()
+	if c.nodes++; c.nodes > maxExpanded {
+		return nil, fmt.Errorf("with its statements it has more than %d nodes", maxExpanded)
+	}
 
 	switch t := tree.(type) {
 	case *ast.NilNode:
@@ -53,7 +65,7 @@ func (c *checker) check(tree ast.Node) (*node, error) {
 		v, err := value.Parse(value.Text, t.Value)
 		return literal(t.Value, v, err)
 	case *ast.IdentifierNode:
-		return identifier(t.Value)
+		return c.identifier(t.Value)
 	case *ast.MemberNode:
 		return c.member(t)
 	case *ast.UnaryNode:
@@ -66,6 +78,9 @@ func (c *checker) check(tree ast.Node) (*node, error) {
 	case *ast.ConditionalNode:
 		return c.choice(t)
 	case *ast.BuiltinNode:
+		if n, overRows, err := c.overRows(t); overRows {
+			return n, err
+		}
 		return c.apply(t.Name, t.Arguments...)
 	case *ast.CallNode:
 		return c.apply(t.Callee.String(), t.Arguments...)
@@ -98,9 +113,13 @@ func (c *checker) binary(t *ast.BinaryNode) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch t.Operator {
-	case "??":
+	if t.Operator == "??" {
 		return newNode(formCoalesce, commonKind(args), args...), nil
+	}
+	if args[0].kind == value.JSON && (ordering != nil || !args[0].isNull() && !args[1].isNull()) {
+		return nil, errStructured
+	}
+	switch t.Operator {
 	case "==":
 		return newNode(formEqual, value.Boolean, args...), nil
 	case "!=":
@@ -138,10 +157,30 @@ func (c *checker) in(left, right ast.Node) (*node, error) {
 		return nil, err
 	}
 	if root, name := path(right); root == "user" && name == "Roles" {
+		c.Volatile = true
 		if needle, err = convert(needle, value.Text, nil); err != nil {
 			return nil, err
 		}
+		if needle.isWrittenText() {
+			c.Roles = append(c.Roles, needle.constant.Text())
+		}
 		return newNode(formInRoles, value.Boolean, needle), nil
+	}
+	if needle.kind == value.JSON {
+		return nil, errStructured
+	}
+	if _, isMember := right.(*ast.MemberNode); isMember && rootName(right) != "params" {
+		choices, err := c.check(right)
+		if err == nil && !choices.place.column.Choices {
+			err = errNoList
+		}
+		if err == nil {
+			needle, err = convert(needle, value.Text, choices.place.column.Literal)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return newNode(formInChoices, value.Boolean, needle, choices), nil
 	}
 	items, err := c.list(right)
 	if err != nil {
@@ -163,10 +202,16 @@ func (c *checker) apply(name string, trees ...ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if name == "round" && len(args) == 2 && (args[1].constant.Kind() != value.Integer || args[1].constant.Int() < 0 || args[1].constant.Int() > value.MaxDigits) {
+		return nil, fmt.Errorf("round takes its places as a whole number from 0 to %d", value.MaxDigits)
+	}
 	for _, candidate := range overloads {
-		if converted, ok := fit(args, candidate.operands); ok {
+		if converted, ok := fit(args, candidate.operands); ok && (candidate.result != value.Text || c.scope.JoinText) {
 			return operation(candidate, converted), nil
 		}
+	}
+	if name == "duration" && len(args) == 1 && args[0].isWrittenText() {
+		return nil, fmt.Errorf("%s is no duration; its units are h, m and s, as in '36h30m'", fault.Quote(args[0].constant.Text()))
 	}
 	given := make([]string, len(args))
 	for i, arg := range args {

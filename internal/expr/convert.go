@@ -10,6 +10,16 @@ import (
 // stands for a date, an id or a number wherever one is needed.
 func (n *node) isWrittenText() bool { return n.form == formConstant && n.kind == value.Text }
 
+func (n *node) isNull() bool { return n.form == formConstant && n.constant.IsNull() }
+
+// literal returns the reader of text that is compared with the node, if it has its own.
+func (n *node) literal() func(string) (value.Value, error) {
+	if n.form != formColumn || n.place.column.Choices {
+		return nil
+	}
+	return n.place.column.Literal
+}
+
 // convert returns the node as the wanted kind. read, if set, reads written text.
 func convert(n *node, want value.Kind, read func(string) (value.Value, error)) (*node, error) {
 	switch {
@@ -40,7 +50,7 @@ func unify(nodes []*node) error {
 	}
 	for i, n := range nodes {
 		var err error
-		if nodes[i], err = convert(n, leader.kind, leader.column.Literal); err != nil {
+		if nodes[i], err = convert(n, leader.kind, leader.literal()); err != nil {
 			return err
 		}
 	}

@@ -3,27 +3,70 @@ package expr
 import (
 	"slices"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/purlin/purlin/internal/value"
 )
 
-// Holds evaluates the condition.
-func (c *Condition) Holds(env *Env) bool { return c.root.eval(env).IsTrue() }
+// Holds evaluates a condition.
+func (e *Expression) Holds(env *Env) bool { return e.root.eval(env).IsTrue() }
+
+// Value evaluates the expression.
+func (e *Expression) Value(env *Env) value.Value { return e.root.eval(env) }
+
+// read returns the value at the place. found is false if a reference on the way leads nowhere.
+func (p *place) read(env *Env) (v value.Value, found bool) {
+	row := [...][]value.Value{env.Record, env.Other, env.element}[p.root]
+	for _, reference := range p.via {
+		if row == nil || row[reference.Slot].IsNull() {
+			return v, false
+		}
+		row = env.Follow(reference.Link.Target, row[reference.Slot])
+	}
+	if row == nil {
+		return v, false
+	}
+	if v = row[p.column.Slot]; p.column.Read != nil && !v.IsNull() {
+		v = p.column.Read(v)
+	}
+	return v, true
+}
+
+func (n *node) overRows(env *Env) value.Value {
+	table, found := n.place.read(env)
+	if !found && n.form == formSum {
+		return value.Value{}
+	}
+	inner, sum := *env, decimal.Zero
+	for _, inner.element = range table.Rows() {
+		if v := n.args[0].eval(&inner); v.IsTrue() {
+			return v
+		} else if v.Kind().IsNumber() {
+			sum = sum.Add(v.Number())
+		}
+	}
+	if n.form == formAny {
+		return value.OfBool(false)
+	}
+	return value.OfDecimal(sum)
+}
 
 func (n *node) eval(env *Env) value.Value {
 	switch n.form {
-	case formRecord:
-		return env.Record[n.column.Slot]
-	case formOld:
-		if env.Old == nil {
-			return value.Value{}
-		}
-		return env.Old[n.column.Slot]
+	case formColumn:
+		v, _ := n.place.read(env)
+		return v
+	case formAny, formSum:
+		return n.overRows(env)
+	case formInChoices:
+		key := n.args[0].eval(env)
+		return value.OfBool(!key.IsNull() && slices.Contains(n.args[1].eval(env).Choices(), key.Text()))
 	case formUserID:
 		return value.OfText(env.UserID)
 	case formNow:
 		return value.OfTime(env.Now)
 	case formToday:
-		return value.OfDate(env.Now.UTC())
+		return value.OfDate(env.Now)
 	case formOperator:
 		return n.applyOperator(env)
 	case formAnd:

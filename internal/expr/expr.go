@@ -4,15 +4,19 @@
 package expr
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
+	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 )
 
@@ -22,42 +26,97 @@ const (
 	MaxNodes  = 1000
 	MaxDepth  = 100
 	MaxList   = 10_000
+	// MaxHops is how many references one path may follow.
+	MaxHops = 4
+	// maxExpanded bounds the nodes of an expression with its named statements written out.
+	maxExpanded = 5 * MaxNodes
 )
+
+// Shape finds the columns of one kind of record, by name.
+type Shape func(name string) (Column, bool)
 
 // Column is something that an expression can read from a record.
 type Column struct {
 	Kind value.Kind
-	// Slot is the column's place in Env.Record and Env.Old.
+	// Slot is the column's place in a row. Read, if set, takes a part from the value there.
 	Slot int
-	// SQL is the column's identifier. It must not come from a caller.
-	SQL string
-	// Literal, if set, reads text that is compared with the column for equality or order.
+	Read func(value.Value) value.Value
+	// SQL writes the column of the table that has this alias.
+	SQL func(alias string) string
+	// Literal, if set, reads text that is compared with the column, or with one of its Choices.
 	Literal func(text string) (value.Value, error)
+	// Choices is set for a JSON list of plain keys, which may stand on the right of in.
+	Choices bool
+	// Parts, if set, finds what a further name means within the same record.
+	Parts Shape
+	// Link, if set, leads to other rows.
+	Link *Link
+	// Field identifies the column in a Use.
+	Field any
+}
+
+// Link leads from a column to the record that it refers to, or to many rows.
+type Link struct {
+	Shape Shape
+	Many  bool
+	// Target is passed to Env.Follow. It is nil for a table, whose rows are the column's value.
+	Target any
+	// From writes "table alias WHERE condition" for the rows that a record with the alias owner leads to.
+	From func(owner, alias string, args *pg.Args) string
 }
 
 // Scope says what an expression may name.
 type Scope struct {
-	Column func(name string) (Column, bool)
-	// Old allows old, the record before a save. Such an expression has no SQL form.
-	Old    bool
-	Params map[string]json.RawMessage
+	// Name is what the expression calls its record. The default is "record".
+	Name   string
+	Record Shape
+	// OtherName, if set, names a second record, such as "old". SQL takes its values as given.
+	OtherName string
+	Other     Shape
+	Params    map[string]json.RawMessage
+	// Statement, if set, finds a named condition, and the shape by which it knows the record.
+	Statement func(name string) (source string, record Shape, found bool)
+	// JoinText allows + on text, with which a filter could ask for any amount of memory.
+	JoinText bool
 }
 
 // Env holds what an expression reads when it runs.
 type Env struct {
-	// Old is nil on a create.
-	Record, Old []value.Value
-	UserID      string
-	Roles       []string
-	Now         time.Time
+	// Other may be nil, and all of it is then empty.
+	Record, Other []value.Value
+	UserID        string
+	Roles         []string
+	// Now is in the zone of today.
+	Now time.Time
+	// Follow returns the record that a reference leads to, or nil.
+	Follow func(target any, id value.Value) []value.Value
+
+	element []value.Value
 }
 
-// Condition is a checked expression that is true or false.
-type Condition struct {
+// Expression is a checked expression.
+type Expression struct {
 	root *node
-	// Slots lists the columns that the condition reads.
-	Slots []int
+	// Slots and OtherSlots list the columns that it reads of the two records.
+	Slots, OtherSlots []int
+	// Links lists the links that it follows.
+	Links []*Link
+	// Uses lists where its source names a column.
+	Uses []Use
+	// Roles lists the roles that it looks for by name.
+	Roles []string
+	// Volatile is set if it reads the time or the user.
+	Volatile bool
 }
+
+// Use is a name in an expression's source. From and To count characters.
+type Use struct {
+	From, To int
+	Field    any
+}
+
+// Kind returns the kind of the expression's value.
+func (e *Expression) Kind() value.Kind { return e.root.kind }
 
 // node is one checked operation, with its operands.
 type node struct {
@@ -66,18 +125,32 @@ type node struct {
 	args []*node
 
 	constant value.Value // formConstant
-	column   Column      // formRecord and formOld
+	place    place       // formColumn, and the forms over rows
 	operator *operator   // formOperator
 	// perRecord is set if the result depends on the record. Any other node is a bound value in SQL.
 	perRecord bool
 }
 
+// place is a column, reached from a root through references.
+type place struct {
+	root   root
+	via    []Column
+	column Column
+}
+
+type root uint8
+
+const (
+	rootRecord root = iota
+	rootOther
+	rootElement // The row that the innermost any, sum or the like looks at.
+)
+
 type form uint8
 
 const (
 	formConstant form = iota
-	formRecord
-	formOld
+	formColumn
 	formUserID
 	formNow
 	formToday
@@ -88,6 +161,9 @@ const (
 	formEqual
 	formIn // The first operand is among the others.
 	formInRoles
+	formInChoices
+	formAny
+	formSum
 	formCoalesce
 	formChoice
 )
@@ -105,20 +181,40 @@ func constant(v value.Value) *node { return &node{kind: v.Kind(), constant: v} }
 var parserLimits = &conf.Config{MaxNodes: MaxNodes, DisableIfOperator: true}
 
 // Compile parses and checks a condition. Its errors are written for the expression's author.
-func Compile(source string, scope Scope) (*Condition, error) {
+func Compile(source string, scope Scope) (*Expression, error) {
+	return compile(source, scope, (*checker).condition)
+}
+
+// CompileValue parses and checks an expression of any kind.
+func CompileValue(source string, scope Scope) (*Expression, error) {
+	return compile(source, scope, (*checker).check)
+}
+
+func compile(source string, scope Scope, check func(*checker, ast.Node) (*node, error)) (*Expression, error) {
+	tree, err := parse(source)
+	if err != nil {
+		return nil, err
+	}
+	scope.Name = cmp.Or(scope.Name, "record")
+	c := checker{Expression: &Expression{}, scope: scope, source: source}
+	if c.root, err = check(&c, tree); err != nil {
+		return nil, err
+	}
+	return c.Expression, nil
+}
+
+func parse(source string) (ast.Node, error) {
 	if len(source) > MaxLength {
 		return nil, fmt.Errorf("it is longer than %d bytes", MaxLength)
 	}
 	tree, err := parser.ParseWithConfig(source, parserLimits)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		if strings.HasSuffix(syntax.Message, `Operator("=")`) {
+			syntax.Message = "equality is written =="
+		}
 		return nil, fmt.Errorf("%s, at character %d", syntax.Message, syntax.From+1)
 	} else if err != nil {
 		return nil, err
 	}
-	c := checker{scope: scope, source: source}
-	root, err := c.condition(tree.Node)
-	if err != nil {
-		return nil, err
-	}
-	return &Condition{root: root, Slots: c.slots}, nil
+	return tree.Node, nil
 }

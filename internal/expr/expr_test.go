@@ -96,10 +96,10 @@ func TestMemoryAndSQLAgree(t *testing.T) {
 		rows = append(rows, row)
 		db.Run(`INSERT INTO r VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, args...)
 	}
-	scope := expr.Scope{Column: func(name string) (expr.Column, bool) {
+	scope := expr.Scope{JoinText: true, Record: func(name string) (expr.Column, bool) {
 		for slot, c := range columns {
 			if c.name == name {
-				return expr.Column{Kind: c.kind, Slot: slot, SQL: name}, true
+				return expr.Column{Kind: c.kind, Slot: slot, SQL: func(alias string) string { return alias + "." + name }}, true
 			}
 		}
 		return expr.Column{}, false
@@ -115,7 +115,7 @@ func TestMemoryAndSQLAgree(t *testing.T) {
 			env := &expr.Env{UserID: "ann", Roles: []string{"clerk", "a"}, Now: time.Date(2027, 7, 1, 0, 0, 0, 0, time.UTC)}
 			var args pg.Args
 			var inSQL, inMemory []int
-			where := condition.SQL(env, &args)
+			where := condition.SQL(env, "r", &args)
 			if err := db.QueryRow(t.Context(), `SELECT ARRAY(SELECT n FROM r WHERE `+where+` ORDER BY n)`, args...).Scan(&inSQL); err != nil {
 				rt.Fatalf("%s\n%s: %v", source, where, err)
 			}

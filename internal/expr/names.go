@@ -14,18 +14,25 @@ import (
 	"github.com/purlin/purlin/internal/value"
 )
 
-func identifier(name string) (*node, error) {
+func (c *checker) identifier(name string) (*node, error) {
 	switch name {
 	case "null":
 		return constant(value.Value{}), nil
 	case "now":
+		c.Volatile = true
 		return newNode(formNow, value.DateTime), nil
 	case "today":
+		c.Volatile = true
 		return newNode(formToday, value.Date), nil
-	case "record", "old", "user", "params":
+	case c.scope.Name, c.scope.OtherName, "user":
 		return nil, fmt.Errorf("%s needs a member, as in %s.Id", name, name)
 	}
-	return nil, fmt.Errorf("the name %s is unknown; write a field as record.key, and text in quotes", fault.Quote(name))
+	return nil, fmt.Errorf("the name %s is unknown; write a field as %s.key, and text in quotes", fault.Quote(name), c.scope.Name)
+}
+
+func rootName(tree ast.Node) string {
+	root, _ := path(tree)
+	return root
 }
 
 // path splits a tree of the form root.name. For any other, both are "".
@@ -42,13 +49,8 @@ func path(tree ast.Node) (root, name string) {
 
 func (c *checker) member(t *ast.MemberNode) (*node, error) {
 	switch root, name := path(t); {
-	case root == "record":
-		return c.column(formRecord, name)
-	case root == "old" && c.scope.Old:
-		return c.column(formOld, name)
-	case root == "old":
-		return nil, errors.New("old is known only in rules")
 	case root == "user" && name == "Id":
+		c.Volatile = true
 		return newNode(formUserID, value.Text), nil
 	case root == "user":
 		return nil, errors.New("user has only Id, and Roles on the right of in")
@@ -58,19 +60,39 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 			return nil, err
 		}
 		return fromJSON(raw)
+	case root == "statement":
+		return c.statement(name)
 	}
-	return nil, fmt.Errorf("%s is unknown", fault.Quote(t.String()))
+	p, err := c.locate(t)
+	if err != nil {
+		return nil, err
+	}
+	if link := p.column.Link; link != nil && link.Many {
+		return nil, fmt.Errorf("%s has many rows; use any, all, none, count, sum or len", t)
+	}
+	return &node{form: formColumn, kind: p.column.Kind, place: p, perRecord: p.root != rootOther}, nil
 }
 
-func (c *checker) column(form form, name string) (*node, error) {
-	column, ok := c.scope.Column(name)
-	if !ok {
-		return nil, fmt.Errorf("there is no field %s", fault.Quote(name))
+// statement writes a named statement out. One that names itself runs into the limit of depth.
+func (c *checker) statement(name string) (*node, error) {
+	var source string
+	var record Shape
+	found := false
+	if c.scope.Statement != nil {
+		source, record, found = c.scope.Statement(name)
 	}
-	if !slices.Contains(c.slots, column.Slot) {
-		c.slots = append(c.slots, column.Slot)
+	if !found {
+		return nil, fmt.Errorf("there is no statement %s", fault.Quote(name))
 	}
-	return &node{form: form, kind: column.Kind, column: column, perRecord: true}, nil
+	tree, err := parse(source)
+	if err != nil {
+		return nil, err
+	}
+	defer func(scope Scope, source string, inStatement bool) {
+		c.scope, c.source, c.inStatement = scope, source, inStatement
+	}(c.scope, c.source, c.inStatement)
+	c.scope, c.source, c.inStatement = Scope{Name: "record", Record: record, Statement: c.scope.Statement}, source, true
+	return c.condition(tree)
 }
 
 func (c *checker) param(name string) (stdjson.RawMessage, error) {
@@ -92,7 +114,7 @@ func (c *checker) list(tree ast.Node) ([]*node, error) {
 	}
 	root, name := path(tree)
 	if root != "params" {
-		return nil, errors.New("in needs a list, a parameter or user.Roles on its right")
+		return nil, errNoList
 	}
 	raw, err := c.param(name)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 )
 
 // operator is an operator or function, with its meaning in Go beside its meaning in SQL.
+// Its SQL must never fail, as PostgreSQL may try it on a row that the caller cannot see.
 // If an operand is empty, a Boolean result is false and any other is empty.
 type operator struct {
 	// operands are the kinds that it takes, where Decimal stands for any number.
@@ -39,7 +40,8 @@ var operators = map[string][]*operator{
 	"+": {
 		arithmetic("%s::numeric + %s", decimal.Decimal.Add),
 		{kinds(date, number), date, "purlin.add_days(%s, %s::numeric)", addDays},
-		{kinds(instant, duration), instant, "%s + %s", func(a, b value.Value) value.Value { return shift(a, b.Int()) }},
+		{kinds(instant, duration), instant, "purlin.add_time(%s, %s)", func(a, b value.Value) value.Value { return shift(a, b.Int()) }},
+		{kinds(text, text), text, "%s || %s", func(a, b value.Value) value.Value { return value.OfText(a.Text() + b.Text()) }},
 	},
 	"-": {
 		arithmetic("%s::numeric - %s", decimal.Decimal.Sub),
@@ -48,7 +50,7 @@ var operators = map[string][]*operator{
 		{kinds(date, number), date, "purlin.add_days(%s, -%s::numeric)", func(a, b value.Value) value.Value {
 			return addDays(a, value.OfDecimal(b.Number().Neg()))
 		}},
-		{kinds(instant, duration), instant, "%s - %s", func(a, b value.Value) value.Value { return shift(a, -b.Int()) }},
+		{kinds(instant, duration), instant, "purlin.add_time(%s, -%s)", func(a, b value.Value) value.Value { return shift(a, -b.Int()) }},
 	},
 	"*": {arithmetic("%s::numeric * %s", decimal.Decimal.Mul)},
 	"/": {division("div(%s::numeric * 1e18, NULLIF(%s::numeric, 0)) * 1e-18", func(a, b decimal.Decimal) decimal.Decimal {
@@ -64,8 +66,11 @@ var operators = map[string][]*operator{
 	"len": {{kinds(text), number, "char_length(%s)", func(a, _ value.Value) value.Value {
 		return value.OfInt(int64(utf8.RuneCountInString(a.Text())))
 	}}},
-	"abs":      {{kinds(number), number, "abs(%s::numeric)", func(a, _ value.Value) value.Value { return value.OfDecimal(a.Number().Abs()) }}},
-	"round":    {{kinds(number), number, "round(%s::numeric)", func(a, _ value.Value) value.Value { return value.OfDecimal(a.Number().Round(0)) }}},
+	"abs": {{kinds(number), number, "abs(%s::numeric)", func(a, _ value.Value) value.Value { return value.OfDecimal(a.Number().Abs()) }}},
+	"round": {
+		{kinds(number), number, "round(%s::numeric)", round},
+		{kinds(number, number), number, "round(%s::numeric, %s::integer)", round},
+	},
 	"duration": {{kinds(duration), duration, "%s", func(a, _ value.Value) value.Value { return a }}},
 }
 
@@ -114,6 +119,15 @@ func addDays(day, days value.Value) value.Value {
 	return value.OfDays(day.Int() + days.Number().IntPart())
 }
 
+func round(n, places value.Value) value.Value {
+	return value.OfDecimal(n.Number().Round(int32(places.Int())))
+}
+
+// shift is empty outside the years 1 to 9999.
 func shift(t value.Value, micros int64) value.Value {
-	return value.OfTime(time.UnixMicro(t.Int() + micros))
+	shifted := time.UnixMicro(t.Int() + micros).UTC()
+	if value.OfDate(shifted).IsNull() {
+		return value.Value{}
+	}
+	return value.OfTime(shifted)
 }

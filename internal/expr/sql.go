@@ -3,23 +3,93 @@ package expr
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 )
 
-// SQL writes the condition for a WHERE clause. Whatever does not depend on the record is
-// evaluated now and bound through args.
+// SQL writes a condition for a WHERE clause, on the table that has the alias. Whatever does not
+// depend on the record is evaluated now and bound through args.
 //
 // The result may be NULL where Holds is false. That keeps plain comparisons fit for indexes,
 // and is safe under AND and OR, so combine it with nothing else.
-func (c *Condition) SQL(env *Env, args *pg.Args) string {
-	return sqlWriter{env, args}.test(c.root)
+func (e *Expression) SQL(env *Env, alias string, args *pg.Args) string {
+	return sqlWriter{env: env, args: args, record: alias, aliases: new(int)}.test(e.root)
+}
+
+// ValueSQL writes the expression as a value.
+func (e *Expression) ValueSQL(env *Env, alias string, args *pg.Args) string {
+	return sqlWriter{env: env, args: args, record: alias, aliases: new(int)}.value(e.root)
 }
 
 type sqlWriter struct {
 	env  *Env
 	args *pg.Args
+	// The aliases of the record and of the current element, and how many more were made.
+	record, element string
+	aliases         *int
+}
+
+// along writes inner for the record at the end of the place's references. Each reference wraps it
+// by the format, which takes inner and then the FROM clause.
+func (w sqlWriter) along(p place, format string, inner func(alias string) string) string {
+	alias := w.record
+	if p.root == rootElement {
+		alias = w.element
+	}
+	var step func(owner string, via []Column) string
+	step = func(owner string, via []Column) string {
+		if len(via) == 0 {
+			return inner(owner)
+		}
+		from, next := w.follow(via[0].Link, owner)
+		return fmt.Sprintf(format, step(next, via[1:]), from)
+	}
+	return step(alias, p.via)
+}
+
+const (
+	asValue = "(SELECT %s FROM %s)"
+	asTest  = "EXISTS (SELECT FROM %[2]s AND %[1]s)"
+)
+
+func (w sqlWriter) follow(link *Link, owner string) (from, alias string) {
+	*w.aliases++
+	alias = w.record + "_" + strconv.Itoa(*w.aliases)
+	return link.From(owner, alias, w.args), alias
+}
+
+func (w sqlWriter) overRows(n *node) string {
+	wrap, format, each := asTest, asTest, sqlWriter.test
+	if n.form == formSum {
+		// The CASE ties the sum to its own rows, even if it reads none of their columns.
+		wrap, format, each = asValue, "(SELECT COALESCE(sum(CASE WHEN %[3]s.id IS NOT NULL THEN %[1]s END), 0) FROM %[2]s)", sqlWriter.value
+	}
+	return w.along(n.place, wrap, func(owner string) string {
+		inner := w
+		var from string
+		from, inner.element = w.follow(n.place.column.Link, owner)
+		return fmt.Sprintf(format, each(inner, n.args[0]), from, inner.element)
+	})
+}
+
+// joined writes a comparison of a referenced record's column with given values as a join, which
+// can start from that column's index. It reports false for any other node.
+func (w sqlWriter) joined(n *node) (string, bool) {
+	if n.form != formEqual && n.form != formIn && n.form != formOperator {
+		return "", false
+	}
+	far, given := n.args[0], n.args[1:]
+	if far.form != formColumn || len(far.place.via) == 0 || slices.ContainsFunc(given, func(g *node) bool { return g.perRecord || w.isNull(g) }) {
+		return "", false
+	}
+	return w.along(far.place, asTest, func(alias string) string {
+		inner, near, test := w, *far, *n
+		inner.element, near.place = alias, place{root: rootElement, column: far.place.column}
+		test.args = append([]*node{&near}, given...)
+		return inner.test(&test)
+	}), true
 }
 
 // test writes a Boolean node as SQL in which NULL means false.
@@ -30,7 +100,14 @@ func (w sqlWriter) test(n *node) string {
 		}
 		return "FALSE"
 	}
+	if sql, ok := w.joined(n); ok {
+		return sql
+	}
 	switch n.form {
+	case formAny:
+		return w.overRows(n)
+	case formInChoices:
+		return "(" + w.value(n.args[1]) + "::jsonb ? " + w.value(n.args[0]) + ")"
 	case formAnd:
 		return "(" + w.test(n.args[0]) + " AND " + w.test(n.args[1]) + ")"
 	case formOr:
@@ -63,14 +140,14 @@ func (w sqlWriter) value(n *node) string {
 		return w.args.Value(v)
 	}
 	switch {
-	case n.form == formRecord:
-		return n.column.SQL
+	case n.form == formColumn:
+		return w.along(n.place, asValue, n.place.column.SQL)
+	case n.form == formSum:
+		return w.overRows(n)
 	case n.form == formCoalesce:
 		return "COALESCE(" + w.value(n.args[0]) + ", " + w.value(n.args[1]) + ")"
 	case n.form == formChoice:
 		return "(CASE WHEN " + w.test(n.args[0]) + " THEN " + w.value(n.args[1]) + " ELSE " + w.value(n.args[2]) + " END)"
-	case n.form == formOld:
-		panic("expr: old has no SQL form")
 	case n.kind == value.Boolean:
 		return "(" + w.test(n) + " IS TRUE)"
 	default:

@@ -80,6 +80,15 @@ func (e *Error) Is(target error) bool {
 	return ok && (*wire.Error)(e).Has(code.Name)
 }
 
+// Clone returns a copy that can be changed without changing e.
+func (e *Error) Clone() *Error {
+	clone := &Error{Status: e.Status, Problems: slices.Clone(e.Problems)}
+	for i := range clone.Problems {
+		clone.Problems[i].Metadata = maps.Clone(e.Problems[i].Metadata)
+	}
+	return clone
+}
+
 // At names the field that the problems are about.
 func (e *Error) At(field string) *Error {
 	for i := range e.Problems {

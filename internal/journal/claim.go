@@ -23,7 +23,7 @@ type Claim struct {
 	ID uuid.UUID
 	// Started is when the first attempt began.
 	Started time.Time
-	// Earlier holds the results of the steps that earlier attempts committed, by step id.
+	// Earlier holds what earlier attempts stored under the claim, by id.
 	Earlier map[uuid.UUID][]byte
 	attempt int64
 }
@@ -39,10 +39,10 @@ func (l *Lookup) Claim(batch *pgx.Batch, key *Key, now time.Time) (*Claim, error
 		return nil, ErrInProgress
 	}
 	c := &Claim{ID: key.ID, Started: now.Truncate(time.Microsecond), attempt: rand.Int64() | 1}
-	if !found {
+	if key.queueReads(batch); !found {
 		batch.Queue(`
-			INSERT INTO purlin.journal (id, fingerprint, created_at, attempt, lease_until)
-			VALUES ($1, $2, $3, $4, now() + $5::interval)`, c.ID, key.Fingerprint, c.Started, c.attempt, Lease)
+			INSERT INTO purlin.journal (id, fingerprint, created_at, attempt, lease_until, claim_id)
+			VALUES ($1, $2, $3, $4, now() + $5::interval, $6)`, c.ID, key.Fingerprint, c.Started, c.attempt, Lease, key.claimID())
 		return c, nil
 	}
 	c.Started, c.Earlier = e.createdAt, map[uuid.UUID][]byte{}

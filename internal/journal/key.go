@@ -10,6 +10,9 @@ import (
 	"sync"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/internal/pg"
 )
 
 // Key identifies one write, and what was asked under it.
@@ -19,6 +22,37 @@ type Key struct {
 	// Claim is set for a write that an orchestrating operation makes. The write commits only
 	// while the claim is held.
 	Claim *Claim
+	// Reads holds what that operation read before, to be stored with the write.
+	Reads []Read
+}
+
+// Read is the answer to one read by an orchestrating operation.
+type Read struct {
+	ID     uuid.UUID
+	Answer []byte
+}
+
+func (k *Key) claimID() uuid.UUID {
+	if k.Claim == nil {
+		return uuid.Nil
+	}
+	return k.Claim.ID
+}
+
+// queueReads stores the key's reads. Writes that run side by side may each bring the same ones.
+func (k *Key) queueReads(batch *pgx.Batch) {
+	if len(k.Reads) == 0 {
+		return
+	}
+	var ids, answers pg.Array
+	for _, read := range k.Reads {
+		ids.AddID(read.ID)
+		answers.AddBytes(read.Answer)
+	}
+	batch.Queue(`
+		INSERT INTO purlin.journal (id, fingerprint, claim_id, result)
+		SELECT id, id, $3, answer FROM unnest($1::uuid[], $2::bytea[]) AS read (id, answer)
+		ON CONFLICT DO NOTHING`, &ids, &answers, k.claimID())
 }
 
 // Hasher derives ids and fingerprints. It is keyed, so that the journal cannot be used to test

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/pg"
@@ -31,22 +30,25 @@ func (l *Lookup) Replay(batch *pgx.Batch, key *Key) ([]byte, error) {
 // Receipts collects the results that a transaction stores.
 type Receipts struct {
 	ids, fingerprints, claims, results pg.Array
+	withReads                          []*Key
 }
 
 // Add notes the result of the write under a key.
 func (r *Receipts) Add(key *Key, result []byte) {
-	var claim uuid.UUID
-	if key.Claim != nil {
-		claim = key.Claim.ID
+	if len(key.Reads) > 0 {
+		r.withReads = append(r.withReads, key)
 	}
 	r.ids.AddID(key.ID)
 	r.fingerprints.AddID(key.Fingerprint)
-	r.claims.AddID(claim)
+	r.claims.AddID(key.claimID())
 	r.results.AddBytes(result)
 }
 
 // Queue adds the statement that stores the receipts, if there are any.
 func (r *Receipts) Queue(batch *pgx.Batch) {
+	for _, key := range r.withReads {
+		key.queueReads(batch)
+	}
 	if r.ids.Len() > 0 {
 		batch.Queue(`
 			INSERT INTO purlin.journal (id, fingerprint, claim_id, result)

@@ -74,10 +74,20 @@ type Names struct {
 	Entities map[string]EntityNames
 }
 
-// EntityNames holds a definition's id, and its fields' ids by key.
+// EntityNames is what a build knows of a definition. A table's fields are keyed as "lines.qty".
 type EntityNames struct {
 	ID     string
-	Fields map[string]string
+	Fields map[string]FieldName
+	// Used is set if the build's source mentions the definition.
+	Used bool
+}
+
+// FieldName is what a build knows of a field.
+type FieldName struct {
+	ID string
+	// Form changes whenever the field's Go type would.
+	Form string
+	Used bool
 }
 
 // Hook is the save within which a hook reads.
@@ -109,7 +119,8 @@ func (c *Call) Confirm(version int64) error {
 	return nil
 }
 
-func (c *Call) confirmNow() error {
+// ConfirmNow is Confirm with a round trip of its own.
+func (c *Call) ConfirmNow() error {
 	store := c.dispatcher.Runner.Config
 	if err := store.Confirm(); err != nil {
 		return err

@@ -13,19 +13,17 @@ import (
 	"github.com/purlin/purlin/sdk/wire/typeschema"
 )
 
-// decode fills a request from the query string of a GET, or else from the body.
+// decode fills a request from the query string and the body.
 func decode(call *Call, req any) error {
 	var problem *fault.Error
-	switch {
-	case call.Operation.Raw:
-	case call.Method == http.MethodGet:
-		if call.Query != "" {
-			problem = decodeQuery(call.Query, reflect.ValueOf(req).Elem())
-		}
-	case call.Query != "":
-		problem = strictjson.ErrUnknownMember.Msgf("This operation takes no query string.")
-	case len(bytes.TrimSpace(call.Body)) > 0:
+	if call.Operation.Raw {
+		return nil
+	}
+	if call.Method != http.MethodGet && len(bytes.TrimSpace(call.Body)) > 0 {
 		problem = strictjson.Decode(call.Body, req)
+	}
+	if call.Query != "" && problem == nil {
+		problem = decodeQuery(call.Query, call.Operation.QueryMembers(), reflect.ValueOf(req).Elem())
 	}
 	if problem != nil {
 		return problem
@@ -33,12 +31,28 @@ func decode(call *Call, req any) error {
 	return nil
 }
 
-func decodeQuery(query string, req reflect.Value) *fault.Error {
+// QueryMembers lists the members of the request that are sent in the query string: all of a
+// GET's, and of any other those that are tagged query.
+func (o *Operation) QueryMembers() (members []typeschema.Member) {
+	if o.Request.Kind() != reflect.Struct {
+		return nil
+	}
+	if o.Method == http.MethodGet {
+		return typeschema.Members(o.Request)
+	}
+	for _, f := range reflect.VisibleFields(o.Request) {
+		if name, tagged := f.Tag.Lookup("query"); tagged {
+			members = append(members, typeschema.Member{Name: name, Type: f.Type, Index: f.Index})
+		}
+	}
+	return members
+}
+
+func decodeQuery(query string, members []typeschema.Member, req reflect.Value) *fault.Error {
 	values, err := url.ParseQuery(query)
 	if err != nil {
 		return strictjson.ErrMalformed.Msgf("The query string is not well-formed.")
 	}
-	members := typeschema.Members(req.Type())
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(members, func(m typeschema.Member) bool { return m.Name == name })
 		if i < 0 {

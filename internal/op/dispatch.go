@@ -45,6 +45,8 @@ type Dispatcher struct {
 	Hasher *journal.Hasher
 	Clock  func() time.Time
 	Log    *slog.Logger
+	// AccessDigest changes whenever the access to a definition does.
+	AccessDigest func(snapshot *config.Snapshot, definitionID string) string
 
 	mux        *chi.Mux
 	routes     map[route]*Operation
@@ -62,7 +64,19 @@ func (d *Dispatcher) Do(ctx context.Context, request Request) ([]byte, *fault.Er
 }
 
 // Dispatch runs a call, and returns its result as JSON or what the caller may know of its failure.
-func (d *Dispatcher) Dispatch(ctx context.Context, call *Call) (data []byte, failure *fault.Error) {
+func (d *Dispatcher) Dispatch(ctx context.Context, call *Call) ([]byte, *fault.Error) {
+	attempt := call.parentAttempt()
+	if attempt != nil && !call.Operation.Journalled && !call.Operation.Access.IsPublic() {
+		return attempt.read(ctx, call, d.dispatch)
+	}
+	data, failure := d.dispatch(ctx, call)
+	if attempt != nil && call.Key != nil && failure == nil && !call.Replayed {
+		attempt.markStored(call.Key.Reads)
+	}
+	return data, failure
+}
+
+func (d *Dispatcher) dispatch(ctx context.Context, call *Call) (data []byte, failure *fault.Error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			data, failure = nil, d.explain(ctx, call, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
@@ -150,7 +164,7 @@ func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 	// An error may come of an outdated snapshot too, such as a column that is gone.
 	settled := call.confirmed && !errors.Is(err, config.ErrStale) || pg.IsDisconnect(err) || ctx.Err() != nil && err != nil
 	if !settled {
-		if outdated := call.confirmNow(); outdated != nil {
+		if outdated := call.ConfirmNow(); outdated != nil {
 			return nil, outdated
 		}
 	}
@@ -168,15 +182,15 @@ func (c *Call) deriveKey() {
 	switch {
 	case c.OperationKey != "":
 		c.Key = &journal.Key{ID: hasher.Sum(nil, "key", c.Caller.ID, c.OperationKey), Fingerprint: fingerprint(c.Body)}
-		if attempt != nil {
-			c.Key.Claim = attempt.claim
-		}
 	case attempt != nil && c.StepName != "":
 		c.step = attempt.takeStep(hasher.Sum(nil, "step", c.StepName, c.Method, c.Path))
 		c.Key = c.step.key
 	case attempt != nil:
 		c.step = attempt.takeStep(fingerprint(c.Body))
 		c.Key = c.step.key
+	}
+	if attempt != nil {
+		c.Key.Claim, c.Key.Reads = attempt.claim, attempt.unstoredReads()
 	}
 }
 

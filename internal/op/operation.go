@@ -116,12 +116,19 @@ func Transactional[Req, Resp any](spec Spec, handle func(context.Context, *Call,
 // Work is the part of an orchestrating operation that a replay skips.
 type Work[Resp any] func(ctx context.Context) (Resp, error)
 
+// Unprepared adapts a handler that has nothing to check before a replay.
+func Unprepared[Req, Resp any](handle Handler[Req, Resp]) func(*Call, Req) (Work[Resp], error) {
+	return func(call *Call, req Req) (Work[Resp], error) {
+		return func(ctx context.Context) (Resp, error) { return handle(ctx, call, req) }, nil
+	}
+}
+
 // Orchestrating declares a write that holds no connection while it runs. prepare checks the
 // request, also before a replay, and returns the work. Each write that the work makes goes
 // through Reconfigure or a call with this one as its Parent, and is journalled on its own.
 func Orchestrating[Req, Resp any](spec Spec, prepare func(*Call, Req) (Work[Resp], error)) *Operation {
 	return declare[Req, Resp](spec, true, func(ctx context.Context, call *Call, req Req) ([]byte, error) {
-		if err := call.confirmNow(); err != nil {
+		if err := call.ConfirmNow(); err != nil {
 			return nil, err
 		}
 		work, err := prepare(call, req)

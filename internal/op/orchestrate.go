@@ -26,9 +26,11 @@ const (
 var WarnWithheld = fault.Warning("security.resultWithheld", "The write is done, but you may not see its result now.")
 
 // stored is the receipt of an orchestrating operation. The result is the workspace's own and
-// cannot be filtered, so it is shown again only to a caller who has lost none of these roles.
+// cannot be filtered, so it is shown again only while the caller has all of these roles, and these
+// definitions have the access that they had.
 type stored struct {
 	Roles  []string
+	Access map[string]string `json:",omitempty"`
 	Result jsontext.Value
 }
 
@@ -55,7 +57,11 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		_ = c.withKey(ctx, c.Key.Unfenced(), func(tx *txn.Tx) error { claim.Release(tx.Batch); return nil })
 		return result, err
 	}
-	if receipt, err = json.Marshal(stored{c.Caller.Roles, result}); err != nil {
+	access := map[string]string{}
+	for id := range c.attempt.relied {
+		access[id] = c.dispatcher.AccessDigest(c.Config, id)
+	}
+	if receipt, err = json.Marshal(stored{c.Caller.Roles, access, result}); err != nil {
 		return nil, err
 	}
 	var rival []byte // Our own result after a commit of unknown outcome, or that of an attempt that overtook us.
@@ -119,7 +125,12 @@ func (c *Call) replay(receipt []byte) ([]byte, error) {
 		return nil, err
 	}
 	c.Replayed = true
-	if slices.ContainsFunc(s.Roles, func(role string) bool { return !c.Caller.Has(role) }) {
+	withheld := slices.ContainsFunc(s.Roles, func(role string) bool { return !c.Caller.Has(role) })
+	for id, digest := range s.Access {
+		c.ReliesOn(id)
+		withheld = withheld || !Administrators.Allows(c.Caller) && c.dispatcher.AccessDigest(c.Config, id) != digest
+	}
+	if withheld {
 		c.Warn(WarnWithheld.New())
 		return []byte("null"), nil
 	}

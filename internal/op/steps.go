@@ -10,7 +10,7 @@ import (
 	"github.com/purlin/purlin/internal/journal"
 )
 
-// attempt numbers the writes of one run of a keyed orchestrating operation. A write is known by
+// attempt numbers the calls of one run of a keyed orchestrating operation. A call is known by
 // its content and how often that content has occurred, never by its position: another attempt
 // may take another path.
 type attempt struct {
@@ -19,7 +19,11 @@ type attempt struct {
 
 	mu       sync.Mutex
 	contents map[uuid.UUID]*occurrences
-	taken    map[uuid.UUID]bool
+	// unstored holds the reads that the next write is to store, and storedBytes counts them all.
+	unstored    []journal.Read
+	storedBytes int
+	// relied holds the ids of the definitions whose access decided something for the attempt.
+	relied map[string]bool
 }
 
 type occurrences struct {
@@ -47,7 +51,7 @@ func (a *attempt) takeStep(content uuid.UUID) *step {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.contents == nil {
-		a.contents, a.taken = map[uuid.UUID]*occurrences{}, map[uuid.UUID]bool{}
+		a.contents = map[uuid.UUID]*occurrences{}
 	}
 	if a.contents[content] == nil {
 		a.contents[content] = &occurrences{}
@@ -60,7 +64,7 @@ func (a *attempt) takeStep(content uuid.UUID) *step {
 		s.content.next++
 	}
 	id := a.hasher.Sum(content[:], "occurrence", a.claim.ID.String(), strconv.Itoa(s.number))
-	s.key, a.taken[id] = &journal.Key{ID: id, Fingerprint: content, Claim: a.claim}, true
+	s.key = &journal.Key{ID: id, Fingerprint: content, Claim: a.claim}
 	return s
 }
 
@@ -68,7 +72,6 @@ func (s *step) giveBack() {
 	s.attempt.mu.Lock()
 	defer s.attempt.mu.Unlock()
 	s.content.failed = append(s.content.failed, s.number)
-	delete(s.attempt.taken, s.key.ID)
 }
 
 // Stable returns a time and a seed that are the same on every attempt of a keyed orchestrating
@@ -79,23 +82,4 @@ func (c *Call) Stable() (time.Time, string) {
 	}
 	claim := c.attempt.claim
 	return claim.Started, c.attempt.hasher.Sum(claim.ID[:], "seed", strconv.FormatInt(claim.Started.UnixMicro(), 10)).String()
-}
-
-// Unrepeated returns the receipts of the writes that earlier attempts of the parent call made,
-// and that this attempt has not come to yet. A read should hide them, so that the function takes
-// the same path again.
-func (c *Call) Unrepeated() [][]byte {
-	a := c.parentAttempt()
-	if a == nil {
-		return nil
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	var receipts [][]byte
-	for id, receipt := range a.claim.Earlier {
-		if !a.taken[id] {
-			receipts = append(receipts, receipt)
-		}
-	}
-	return receipts
 }

@@ -18,6 +18,9 @@ func (a *Args) Bind(v any, sqlType string) string {
 
 // Value binds a value that is not empty. Text compares by code point, as it does in Go.
 func (a *Args) Value(v value.Value) string {
+	if v.Kind() == value.JSON {
+		return a.Bind(v.Text(), "json")
+	}
 	placeholder := a.Bind(v, v.Kind().SQLType())
 	if v.Kind() == value.Text {
 		return "(" + placeholder + ` COLLATE "C")`

@@ -66,7 +66,7 @@ func IDs(ids []uuid.UUID) *Array {
 }
 
 func registerArrays(types *pgtype.Map) {
-	for _, name := range []string{"bool", "int8", "text", "date", "timestamptz", "uuid", "bytea", "json", "tid"} {
+	for _, name := range []string{"bool", "int8", "text", "date", "time", "timestamptz", "uuid", "bytea", "json", "tid"} {
 		element, _ := types.TypeForName(name)
 		array, _ := types.TypeForName("_" + name)
 		types.RegisterType(&pgtype.Type{Name: array.Name, OID: array.OID, Codec: arrayCodec{&pgtype.ArrayCodec{ElementType: element}}})

@@ -46,3 +46,9 @@ func IsDisconnect(err error) bool {
 	return connecting || network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
 		errors.Is(err, pgconn.ErrConnClosed) || Failure(err).SeverityUnlocalized == "FATAL"
 }
+
+// IsViolation reports whether the server refused a row for a constraint or for its size.
+func IsViolation(err error) bool {
+	code := Failure(err).Code
+	return code == UniqueViolation || code == ForeignKeyViolation || code == LimitExceeded
+}

@@ -4,6 +4,7 @@ package pg
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -47,7 +48,10 @@ const PlanByKey = `
 const (
 	LockConfiguration = 0x5075_0001
 	LockDefinition    = 0x5075_0002
-	LockChangeLog     = 0x5075_0003
+	LockTree          = 0x5075_0003
+	LockChangeLog     = 0x5075_0004
+	// LockSchema is held by a session, outside any transaction, while it prepares a change of tables.
+	LockSchema = 0x5075_0005
 )
 
 // Querier is a pool, a connection or a transaction.
@@ -55,6 +59,7 @@ type Querier interface {
 	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
 	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
 	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults
 }
 
 // Open connects a pool of up to size connections, and checks that the server will do.
@@ -85,6 +90,21 @@ func Open(ctx context.Context, url string, size int) (*pgxpool.Pool, error) {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
 	return pool, nil
+}
+
+// Connect opens a connection outside the pool, for long work. It plans freely, and waits for locks without limit.
+func Connect(ctx context.Context, pool *pgxpool.Pool) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	if err != nil {
+		return nil, err
+	}
+	if err = pool.Config().AfterConnect(ctx, conn); err == nil {
+		_, err = conn.Exec(ctx, `RESET enable_seqscan; SET plan_cache_mode = force_custom_plan; SET lock_timeout = 0; SET statement_timeout = 0`)
+	}
+	if err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
+	return conn, nil
 }
 
 func checkServer(conn *pgconn.PgConn) error {

@@ -11,9 +11,11 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/strictjson"
+	"github.com/purlin/purlin/sdk/wire"
 )
 
 // The limits of a YAML file. The parser's work grows faster than its input when brackets nest.
@@ -26,7 +28,9 @@ const (
 var ErrBadFile = fault.Refused("workspace.file.invalid", "A workspace file cannot be read.")
 
 // IsYAML reports whether the path names a YAML file.
-func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+func IsYAML(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".yaml") || strings.EqualFold(path.Ext(name), ".yml")
+}
 
 // Document is a YAML file that has been read. It knows the line of each member.
 type Document struct {
@@ -43,7 +47,7 @@ func Decode(name, content string, target any) (*Document, *fault.Error) {
 	}
 	file, err := parser.ParseBytes([]byte(strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n")), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, d.errorAt(syntax.GetToken().Position.Line, "This is not valid YAML: %s.", syntax.GetMessage())
+		return nil, d.errorAt(syntax.GetToken().Position.Line, "This is not valid YAML: %s. Put a whole expression in double quotes if it holds \": \" or starts with a quote or a sign.", syntax.GetMessage())
 	} else if err != nil {
 		return nil, d.errorAt(1, "This is not valid YAML: %v.", err)
 	}
@@ -75,7 +79,7 @@ func (d *Document) Locate(e *fault.Error) *fault.Error {
 		for d.lines[member] == 0 { // A missing member is reported at what should hold it.
 			member = member[:max(strings.LastIndexAny(member, ".["), 0)]
 		}
-		located.Add(At(fault.Custom(e.Status, p.Code, p.Message).At(p.Field), d.name, d.lines[member]))
+		located.Add(At(&fault.Error{Status: e.Status, Problems: []wire.Problem{p}}, d.name, d.lines[member]))
 	}
 	return located.Fault()
 }
@@ -100,6 +104,9 @@ func (d *Document) convert(node ast.Node, member string, depth int) *fault.Error
 		d.json = append(d.json, '{')
 		for i, pair := range n.Values {
 			key := pair.Key.GetToken()
+			if pair.Value.GetToken().Type == token.ImplicitNullType { // A half-written "Where:" must not mean "everywhere".
+				return d.errorAt(key.Position.Line, "%s has no value. Give it one, or remove it.", fault.Quote(key.Value))
+			}
 			d.separate(i)
 			d.quote(key.Value)
 			d.json = append(d.json, ':')

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"reflect"
 	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/sdk/wire/typeschema"
 )
 
 // MaxDepth is how deeply a body may nest.
@@ -44,7 +46,11 @@ func Decode(data []byte, target any) *fault.Error {
 	}
 	path := pathOf(semantic.JSONPointer)
 	if errors.Is(err, json.ErrUnknownName) {
-		return Unknown(semantic.JSONPointer.LastToken()).At(path)
+		problem := Unknown(semantic.JSONPointer.LastToken()).At(path)
+		if names := memberNames(semantic.GoType); len(names) > 0 {
+			problem.Problems[0].Message += " The members here are " + fault.Choices(names) + "."
+		}
+		return problem
 	}
 	if path == "" {
 		return ErrMalformed.Msgf("The content must be %s.", describe(semantic.GoType))
@@ -89,6 +95,15 @@ func Descend(path, token string) string {
 	return path + "." + token
 }
 
+func memberNames(t reflect.Type) (names []string) {
+	if t != nil && t.Kind() == reflect.Struct {
+		for _, member := range typeschema.Members(t) {
+			names = append(names, member.Name)
+		}
+	}
+	return names
+}
+
 func describe(t reflect.Type) string {
 	if t == reflect.TypeFor[uuid.UUID]() {
 		return "a UUID"
@@ -105,6 +120,11 @@ func describe(t reflect.Type) string {
 		return "a whole number"
 	case reflect.Slice:
 		return "a list"
+	case reflect.Struct:
+		if t == reflect.TypeFor[time.Time]() {
+			return "a date and time with an offset"
+		}
+		return "an object with members such as " + fault.Choices(memberNames(t))
 	default:
 		return "an object"
 	}

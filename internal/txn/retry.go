@@ -19,12 +19,14 @@ var (
 
 // How often work runs again. A lost connection gets few tries, so that an outage is reported quickly.
 const (
-	maxAttempts      = 50
-	maxReconnects    = 3
-	maxRetryPause    = 50 * time.Millisecond
-	configureTimeout = 30 * time.Second
+	maxAttempts   = 50
+	maxReconnects = 3
+	maxRetryPause = 50 * time.Millisecond
+
+	configureTimeout = 45 * time.Second
 	firstLockWait    = 100 * time.Millisecond
-	longestLockWait  = 2 * time.Second
+	// A table may be held by a long read, which is no reason to stall every write.
+	longestTableWait = 2 * time.Second
 )
 
 // Retry runs attempt until it has an outcome that is not passing. With keyed set, that includes
@@ -63,15 +65,16 @@ func Retry(ctx context.Context, keyed bool, attempt func() error) error {
 }
 
 // Configure runs work as a change of configuration. Other writes queue behind a waiting change,
-// so it waits only briefly, lets them through, and tries again.
+// so it waits only briefly, lets them through, and tries again. Each wait is longer than the last,
+// so that it outlasts saves whose hooks hang, and a deploy can mend them.
 func (r *Runner) Configure(ctx context.Context, options Options, work func(*Tx) error) error {
 	deadline := time.Now().Add(configureTimeout)
-	for options.Exclusive = firstLockWait; ; options.Exclusive = min(2*options.Exclusive, longestLockWait) {
+	for options.Exclusive = firstLockWait; ; options.Exclusive *= 2 {
 		err := r.Run(ctx, options, work)
 		if pg.Failure(err).Code != pg.LockNotAvailable || time.Now().After(deadline) {
 			return err
 		}
-		if err := Sleep(ctx, options.Exclusive); err != nil {
+		if err := Sleep(ctx, min(options.Exclusive, longestTableWait)); err != nil {
 			return err
 		}
 	}

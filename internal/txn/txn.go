@@ -42,7 +42,7 @@ type Options struct {
 	// Snapshot is the configuration that the work relies on. If another is current once the lock
 	// is held, the first Flush fails with config.ErrStale. It is nil for work that relies on none.
 	Snapshot *config.Snapshot
-	// Exclusive, if not zero, makes this a change of configuration that waits so long for each
+	// Exclusive, if not zero, makes this a change of configuration that waits so long for its
 	// lock. While it waits, every other write waits behind it.
 	Exclusive time.Duration
 	Keys      []*journal.Key
@@ -78,7 +78,8 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 	tx.Batch.Queue(`BEGIN`)
 	if options.Exclusive > 0 {
 		tx.Batch.Queue(`SELECT set_config('lock_timeout', $1, true)`, pg.Milliseconds(options.Exclusive))
-		tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, 0)`, pg.LockConfiguration)
+		tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, 0), set_config('lock_timeout', $2, true)`,
+			pg.LockConfiguration, pg.Milliseconds(min(options.Exclusive, longestTableWait)))
 	} else if options.Snapshot != nil {
 		tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, 0)`, pg.LockConfiguration)
 	}
@@ -112,6 +113,22 @@ func (tx *Tx) Flush(ctx context.Context) error {
 		}
 	}
 	return tx.broken
+}
+
+// Try runs work, and flushes it, within a savepoint. If PostgreSQL refuses a statement, only the
+// work is undone, and the transaction goes on.
+func (tx *Tx) Try(ctx context.Context, work func() error) error {
+	tx.Batch.Queue(`SAVEPOINT try`)
+	err := work()
+	if err == nil {
+		tx.Batch.Queue(`RELEASE try`)
+		err = tx.Flush(ctx)
+	}
+	if pg.IsViolation(err) {
+		tx.Batch = &pgx.Batch{}
+		_, tx.broken = tx.conn.Exec(ctx, `ROLLBACK TO try; RELEASE try`)
+	}
+	return err
 }
 
 // Broken returns the error after which the transaction can only roll back, if there was one.

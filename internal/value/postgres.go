@@ -15,12 +15,12 @@ const (
 
 // SQLType names the PostgreSQL type in which values of the kind are bound.
 func (k Kind) SQLType() string {
-	return [...]string{"text", "boolean", "bigint", "numeric", "text", "date", "timestamptz", "uuid", "interval"}[k]
+	return [...]string{"text", "boolean", "bigint", "numeric", "text", "date", "timestamptz", "uuid", "interval", "time", "json", "bytea"}[k]
 }
 
 // SelectAs returns the select-list entry for a column, in the form that Decode reads.
 func (k Kind) SelectAs(column string) string {
-	if k == Decimal {
+	if k == Decimal || k == JSON {
 		return column + "::text"
 	}
 	return column
@@ -31,7 +31,7 @@ func (v Value) AppendBinary(dst []byte) []byte {
 	switch v.kind {
 	case Boolean:
 		return append(dst, byte(v.n))
-	case Integer:
+	case Integer, Time:
 		return binary.BigEndian.AppendUint64(dst, uint64(v.n))
 	case Date:
 		return binary.BigEndian.AppendUint32(dst, uint32(v.n-daysTo2000))
@@ -46,7 +46,7 @@ func (v Value) AppendBinary(dst []byte) []byte {
 func Decode(kind Kind, raw string) Value {
 	v := Value{kind: kind}
 	switch kind {
-	case Text, ID:
+	case Text, ID, JSON:
 		v.s = raw
 		return v
 	case Decimal:
@@ -56,10 +56,7 @@ func Decode(kind Kind, raw string) Value {
 		}
 		return v
 	}
-	v.n = int64(int8(raw[0]))
-	for i := 1; i < len(raw); i++ {
-		v.n = v.n<<8 | int64(raw[i])
-	}
+	v.n = signed(raw)
 	switch kind {
 	case Date:
 		v.n += daysTo2000
@@ -116,4 +113,9 @@ func (v Value) UUIDValue() (pgtype.UUID, error) {
 // IntervalValue implements pgtype.IntervalValuer.
 func (v Value) IntervalValue() (pgtype.Interval, error) {
 	return pgtype.Interval{Microseconds: v.n, Valid: v.kind != Null}, nil
+}
+
+// TimeValue implements pgtype.TimeValuer.
+func (v Value) TimeValue() (pgtype.Time, error) {
+	return pgtype.Time{Microseconds: v.n, Valid: v.kind != Null}, nil
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -30,13 +31,16 @@ var (
 	errManyDigits  = fmt.Errorf("must be a number of at most %d digits", MaxDigits)
 	errNotDate     = errors.New("must be a date, such as 2027-07-01")
 	errNotDateTime = errors.New("must be a date and time with an offset, such as 2027-07-01T09:30:00Z")
+	errNotTime     = errors.New("must be a time of day, such as 09:30:00")
+	errStructured  = errors.New("cannot be written as text")
 	errNotID       = errors.New("must be a record id")
 	errNotDuration = errors.New("must be a duration, such as 1h30m")
 )
 
 var errNotOfKind = map[Kind]error{
 	Boolean: errNotBoolean, Integer: errNotInteger, Decimal: errNotNumber, Text: errNotText,
-	Date: errNotDate, DateTime: errNotDateTime, ID: errNotID, Duration: errNotDuration,
+	Date: errNotDate, DateTime: errNotDateTime, ID: errNotID, Duration: errNotDuration, Time: errNotTime,
+	JSON: errStructured, Rows: errStructured,
 }
 
 // IsStorable reports whether PostgreSQL can hold the text.
@@ -63,6 +67,12 @@ func Parse(kind Kind, text string) (Value, error) {
 	case DateTime:
 		if t, err := time.Parse(time.RFC3339, strings.ToUpper(text)); err == nil && !OfDate(t.UTC()).IsNull() {
 			return OfTime(t), nil
+		}
+	case Time:
+		for _, layout := range []string{time.TimeOnly, "15:04"} {
+			if t, err := time.Parse(layout, text); err == nil {
+				return Value{kind: Time, n: t.AddDate(1970, 0, 0).UnixMicro()}, nil
+			}
 		}
 	case ID:
 		if id, err := uuid.Parse(text); err == nil {
@@ -121,6 +131,8 @@ func ParseJSON(kind Kind, raw []byte) (Value, error) {
 	switch token := jsontext.Value(raw).Kind(); {
 	case token == 'n':
 		return Value{}, nil
+	case kind == JSON:
+		return parseStructured(raw)
 	case kind == Boolean && (token == 't' || token == 'f'):
 		return OfBool(token == 't'), nil
 	case kind.IsNumber() && token == '0':
@@ -134,6 +146,14 @@ func ParseJSON(kind Kind, raw []byte) (Value, error) {
 		return Parse(kind, string(text))
 	}
 	return Value{}, errNotOfKind[kind]
+}
+
+func parseStructured(raw []byte) (Value, error) {
+	compact, err := jsontext.AppendFormat(nil, raw) // It spells each character in one way, so NUL is \u0000.
+	if err != nil || bytes.Contains(bytes.ReplaceAll(compact, []byte(`\\`), nil), []byte(`\u0000`)) {
+		return Value{}, errBadText
+	}
+	return OfJSON(compact), nil
 }
 
 // AppendText writes the value's text form, which Parse reads. A Decimal is padded to scale places.
@@ -157,6 +177,8 @@ func (v Value) AppendText(dst []byte, scale int) []byte {
 		return v.Time().AppendFormat(dst, time.RFC3339)[:len(dst)+len(time.DateOnly)] // RFC 3339 has a fast path.
 	case DateTime:
 		return v.Time().AppendFormat(dst, time.RFC3339Nano)
+	case Time:
+		return v.Time().AppendFormat(dst, "15:04:05.999999")
 	case ID:
 		id := v.UUID()
 		dst = hex.AppendEncode(dst, id[:4])
@@ -176,7 +198,7 @@ func (v Value) AppendJSON(dst []byte, scale int) []byte {
 	switch v.kind {
 	case Null:
 		return append(dst, "null"...)
-	case Boolean, Integer:
+	case Boolean, Integer, JSON:
 		return v.AppendText(dst, 0)
 	case Text:
 		dst, _ = jsontext.AppendQuote(dst, v.s) // It fails only on invalid UTF-8, which no Text holds.

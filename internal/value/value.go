@@ -25,10 +25,18 @@ const (
 	DateTime
 	ID
 	Duration
+	Time
+	// JSON is any JSON value but null, kept as compact text.
+	JSON
+	// Rows is the rows of a table, of which there is at least one.
+	Rows
 )
 
 func (k Kind) String() string {
-	return [...]string{"null", "a boolean", "a number", "a number", "text", "a date", "a date and time", "an id", "a duration"}[k]
+	return [...]string{
+		"null", "a boolean", "a number", "a number", "text", "a date", "a date and time", "an id", "a duration", "a time of day",
+		"a structured value", "a table",
+	}[k]
 }
 
 // IsNumber reports whether the kind is Integer or Decimal, which compare with each other.
@@ -37,8 +45,8 @@ func (k Kind) IsNumber() bool { return k == Integer || k == Decimal }
 // Value is one value, or empty when zero. Two values of one kind are equal exactly when ==.
 type Value struct {
 	kind Kind
-	n    int64  // Boolean, Integer, days or microseconds since 1970, or a Duration in microseconds
-	s    string // Text, a Decimal without trailing zeros, or the 16 bytes of an ID
+	n    int64  // Boolean, Integer, days or microseconds since 1970, or a Duration or Time in microseconds
+	s    string // Text, JSON, a Decimal without trailing zeros, the 16 bytes of an ID, or packed Rows
 }
 
 const secondsPerDay = 24 * 60 * 60
@@ -65,6 +73,9 @@ func OfDecimal(d decimal.Decimal) Value { return Value{kind: Decimal, s: d.Strin
 
 // OfText makes a Text.
 func OfText(s string) Value { return Value{kind: Text, s: s} }
+
+// OfJSON makes a JSON from compact text.
+func OfJSON(compact []byte) Value { return Value{kind: JSON, s: string(compact)} }
 
 // OfID makes an ID.
 func OfID(id uuid.UUID) Value { return Value{kind: ID, s: string(id[:])} }
@@ -101,7 +112,7 @@ func (v Value) IsTrue() bool { return v.kind == Boolean && v.n != 0 }
 // Int returns an Integer, a Date's days, or the microseconds of a DateTime or Duration.
 func (v Value) Int() int64 { return v.n }
 
-// Text returns a Text.
+// Text returns a Text, or the text of a JSON.
 func (v Value) Text() string { return v.s }
 
 // UUID returns an ID.

@@ -15,10 +15,13 @@ const (
 	SourceUser     Source = "User"
 	SourceFunction Source = "Function"
 	SourceSystem   Source = "System"
+	SourceImport   Source = "Import"
 )
 
 // Enum lists the sources.
-func (Source) Enum() []Source { return []Source{SourceUser, SourceFunction, SourceSystem} }
+func (Source) Enum() []Source {
+	return []Source{SourceUser, SourceFunction, SourceSystem, SourceImport}
+}
 
 // Origin says who made a change, and through what.
 type Origin struct {

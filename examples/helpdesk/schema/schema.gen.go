@@ -10,37 +10,42 @@ import (
 	"time"
 )
 
+// CustomerEntity reads and writes the records of customer.
+var CustomerEntity = sdk.NewEntity[Customer]("customer")
+
 // Customer is a record of the definition customer.
 type Customer struct {
-	ID          uuid.UUID  `json:"Id,omitzero"`
-	RowVersion  string     `json:",omitzero"`
-	Number      string     `json:",omitzero"`
-	DisplayName string     `json:",omitzero"`
-	CreatedAt   time.Time  `json:",omitzero"`
-	CreatedBy   string     `json:",omitzero"`
-	UpdatedAt   time.Time  `json:",omitzero"`
-	UpdatedBy   string     `json:",omitzero"`
-	ArchivedAt  *time.Time `json:"ArchivedAt"`
+	ID          uuid.UUID    `json:"Id,omitzero"`
+	RowVersion  string       `json:",omitzero"`
+	Number      string       `json:",omitzero"`
+	DisplayName string       `json:",omitzero"`
+	CreatedAt   time.Time    `json:",omitzero"`
+	CreatedBy   string       `json:",omitzero"`
+	UpdatedAt   time.Time    `json:",omitzero"`
+	UpdatedBy   string       `json:",omitzero"`
+	ArchivedAt  *time.Time   `json:"ArchivedAt"`
+	Included    sdk.Included `json:"-"`
 
 	Name      string  `purlin:"name"`
 	Email     *string `purlin:"email"`
 	Suspended *bool   `purlin:"suspended"`
 }
 
-// CustomerEntity reads and writes the records of customer.
-var CustomerEntity = sdk.NewEntity[Customer]("customer")
+// TicketEntity reads and writes the records of ticket.
+var TicketEntity = sdk.NewEntity[Ticket]("ticket")
 
 // Ticket is a record of the definition ticket.
 type Ticket struct {
-	ID          uuid.UUID  `json:"Id,omitzero"`
-	RowVersion  string     `json:",omitzero"`
-	Number      string     `json:",omitzero"`
-	DisplayName string     `json:",omitzero"`
-	CreatedAt   time.Time  `json:",omitzero"`
-	CreatedBy   string     `json:",omitzero"`
-	UpdatedAt   time.Time  `json:",omitzero"`
-	UpdatedBy   string     `json:",omitzero"`
-	ArchivedAt  *time.Time `json:"ArchivedAt"`
+	ID          uuid.UUID    `json:"Id,omitzero"`
+	RowVersion  string       `json:",omitzero"`
+	Number      string       `json:",omitzero"`
+	DisplayName string       `json:",omitzero"`
+	CreatedAt   time.Time    `json:",omitzero"`
+	CreatedBy   string       `json:",omitzero"`
+	UpdatedAt   time.Time    `json:",omitzero"`
+	UpdatedBy   string       `json:",omitzero"`
+	ArchivedAt  *time.Time   `json:"ArchivedAt"`
+	Included    sdk.Included `json:"-"`
 
 	Title       string           `purlin:"title"`
 	Description *string          `purlin:"description"`
@@ -51,9 +56,6 @@ type Ticket struct {
 	ClosedAt    *time.Time       `purlin:"closed_at"`
 	Customer    *uuid.UUID       `purlin:"customer"`
 }
-
-// TicketEntity reads and writes the records of ticket.
-var TicketEntity = sdk.NewEntity[Ticket]("ticket")
 
 // TicketStatus is an option of ticket.status.
 type TicketStatus string

@@ -11,14 +11,25 @@ type Definition struct {
 	Key          string
 	DisplayName  string `json:",omitzero"`
 	NumberPrefix string `json:",omitzero"`
-	DisplayField string `json:",omitzero"`
-	Fields       []Field
-	Indexes      []Index
-	Rules        []Rule
-	Access       []Statement
+	// A record's display name is its DisplayField, or else a template such as "{Number} {title}".
+	DisplayField    string `json:",omitzero"`
+	DisplayTemplate string `json:",omitzero"`
+	// Parent names a reference to this same definition, which then forms a tree with no cycles.
+	Parent      string `json:",omitzero"`
+	ManualOrder bool   `json:",omitzero"`
+	Fields      []Field
+	Indexes     []Index
+	// Uniques lists sets of fields whose values, taken together, no two active records share.
+	Uniques []Index
+	// Search lists the fields and paths in which a search looks.
+	Search     []string
+	Statements []NamedStatement
+	Changes    []Effect
+	Rules      []Rule
+	Access     []Statement
 }
 
-// Field describes one value of a record.
+// Field describes one value of a record, or of a table's row.
 type Field struct {
 	ID          string `json:"Id,omitzero"`
 	Key         string
@@ -27,10 +38,69 @@ type Field struct {
 	Required    bool            `json:",omitzero"`
 	Unique      bool            `json:",omitzero"`
 	Default     json.RawMessage `json:",omitzero"`
-	MaxLength   int             `json:",omitzero"`
-	Scale       *int            `json:",omitzero"`
-	Options     []Option        `json:",omitzero"`
-	Target      string          `json:",omitzero"`
+
+	// Each type takes some of these.
+
+	MaxLength int             `json:",omitzero"`
+	Pattern   string          `json:",omitzero"`
+	Semantic  Semantic        `json:",omitzero"`
+	Series    *Series         `json:",omitzero"`
+	Scale     *int            `json:",omitzero"`
+	Minimum   json.RawMessage `json:",omitzero"`
+	Maximum   json.RawMessage `json:",omitzero"`
+	Currency  string          `json:",omitzero"`
+	Options   []Option        `json:",omitzero"`
+	Schema    json.RawMessage `json:",omitzero"`
+	Target    string          `json:",omitzero"`
+	// Via names the reference of Target that an InverseReference follows backwards.
+	Via string `json:",omitzero"`
+	// Eligible is a condition on target and record that a referenced record must meet.
+	Eligible string `json:",omitzero"`
+	// Hierarchy lists the references that lead up from Target, for pickers.
+	Hierarchy []string `json:",omitzero"`
+	Fields    []Field  `json:",omitzero"`
+
+	// These hold expressions, but for ReadOnly.
+
+	Computed     string `json:",omitzero"`
+	RequiredWhen string `json:",omitzero"`
+	EditableWhen string `json:",omitzero"`
+	ReadOnly     bool   `json:",omitzero"`
+}
+
+// Semantic says what a String stands for.
+type Semantic string
+
+// TimeZone makes a String the canonical IANA name of a zone.
+const TimeZone Semantic = "TimeZone"
+
+// Enum lists the semantics.
+func (Semantic) Enum() []Semantic { return []Semantic{TimeZone} }
+
+// Series numbers a String field.
+type Series struct {
+	// Pattern holds {Number} or {Number:5}, and perhaps {Year}.
+	Pattern string
+	Start   int64 `json:",omitzero"`
+	// Yearly starts again each year.
+	Yearly bool `json:",omitzero"`
+	// Gapless keeps a number from being set by hand, and its record from being deleted.
+	Gapless bool `json:",omitzero"`
+	// When delays the number until the first save on which it holds.
+	When string `json:",omitzero"`
+}
+
+// NamedStatement is a condition that other expressions use as statement.key.
+type NamedStatement struct {
+	Key   string
+	Check string
+}
+
+// Effect sets a field before each save on which When holds, until someone writes it themselves.
+type Effect struct {
+	Field string
+	Value string
+	When  string `json:",omitzero"`
 }
 
 // FieldType names the kind of value that a field holds.
@@ -38,20 +108,33 @@ type FieldType string
 
 // The field types.
 const (
-	String    FieldType = "String"
-	Text      FieldType = "Text"
-	Integer   FieldType = "Integer"
-	Decimal   FieldType = "Decimal"
-	Boolean   FieldType = "Boolean"
-	Date      FieldType = "Date"
-	DateTime  FieldType = "DateTime"
-	Select    FieldType = "Select"
-	Reference FieldType = "Reference"
+	String           FieldType = "String"
+	Text             FieldType = "Text"
+	Markdown         FieldType = "Markdown"
+	Integer          FieldType = "Integer"
+	Decimal          FieldType = "Decimal"
+	Boolean          FieldType = "Boolean"
+	JSON             FieldType = "Json"
+	Date             FieldType = "Date"
+	Time             FieldType = "Time"
+	DateTime         FieldType = "DateTime"
+	Select           FieldType = "Select"
+	MultiSelect      FieldType = "MultiSelect"
+	Money            FieldType = "Money"
+	Address          FieldType = "Address"
+	Reference        FieldType = "Reference"
+	User             FieldType = "User"
+	Role             FieldType = "Role"
+	Table            FieldType = "Table"
+	InverseReference FieldType = "InverseReference"
 )
 
 // Enum lists the field types.
 func (FieldType) Enum() []FieldType {
-	return []FieldType{String, Text, Integer, Decimal, Boolean, Date, DateTime, Select, Reference}
+	return []FieldType{
+		String, Text, Markdown, Integer, Decimal, Boolean, JSON, Date, Time, DateTime, Select, MultiSelect,
+		Money, Address, Reference, User, Role, Table, InverseReference,
+	}
 }
 
 // Option is one choice of a Select field.

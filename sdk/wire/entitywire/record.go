@@ -25,6 +25,14 @@ type Record struct {
 	UpdatedBy   string    `json:",omitzero"`
 	ArchivedAt  *time.Time
 	Values      Values
+	// Included holds the records that a read asked for with Include, by the field that leads to them.
+	Included map[string][]Record `json:",omitzero"`
+}
+
+// Expect is part of every request that writes records.
+type Expect struct {
+	// DefinitionVersion, if given, must be the RowVersion of the records' definition.
+	DefinitionVersion string `json:",omitzero"`
 }
 
 // SaveKind says what a save does to its record. The action of the same name allows it.
@@ -37,11 +45,13 @@ const (
 	SaveArchive = SaveKind(Archive)
 	SaveRestore = SaveKind(Restore)
 	SaveDelete  = SaveKind(Delete)
+	// SaveAssert is a step of a composite that writes nothing, and only requires a record's version.
+	SaveAssert SaveKind = "Assert"
 )
 
 // Enum lists the kinds of save.
 func (SaveKind) Enum() []SaveKind {
-	return []SaveKind{SaveCreate, SaveUpdate, SaveArchive, SaveRestore, SaveDelete}
+	return []SaveKind{SaveCreate, SaveUpdate, SaveArchive, SaveRestore, SaveDelete, SaveAssert}
 }
 
 // SetsValues reports whether a save of this kind can change fields.
@@ -51,18 +61,21 @@ func (k SaveKind) SetsValues() bool { return k == SaveCreate || k == SaveUpdate 
 type CreateRequest struct {
 	ID     uuid.UUID `json:"Id,omitzero"`
 	Values Values
+	Expect
 }
 
 // UpdateRequest changes a record. A missing key keeps its value, and null clears it.
 type UpdateRequest struct {
 	RowVersion string
 	Values     Values
+	Expect
 }
 
 // LifecycleRequest archives, restores or deletes a record.
 type LifecycleRequest struct {
 	RowVersion string
 	Reason     string
+	Expect
 }
 
 // CompositeRequest saves several records, all or none.
@@ -79,6 +92,7 @@ type Step struct {
 	RowVersion string    `json:",omitzero"`
 	Values     Values    `json:",omitzero"`
 	Reason     string    `json:",omitzero"`
+	Expect
 }
 
 // CompositeResult holds each step's record, in the order of the request.
@@ -90,29 +104,6 @@ type CompositeResult struct {
 type StepResult struct {
 	StepID string `json:"StepId"`
 	Record
-}
-
-// Archived says which records a query considers.
-type Archived string
-
-// The choices of Archived. The default is ExcludeArchived.
-const (
-	ExcludeArchived Archived = "Exclude"
-	IncludeArchived Archived = "Include"
-	OnlyArchived    Archived = "Only"
-)
-
-// Enum lists the choices.
-func (Archived) Enum() []Archived { return []Archived{ExcludeArchived, IncludeArchived, OnlyArchived} }
-
-// QueryRequest asks for a page of records.
-type QueryRequest struct {
-	Filter   string                     `json:",omitzero"`
-	Params   map[string]json.RawMessage `json:",omitzero"`
-	Sort     []string                   `json:",omitzero"`
-	Archived Archived                   `json:",omitzero"`
-	Count    bool                       `json:",omitzero"`
-	wire.PageRequest
 }
 
 // Change is one entry of a record's history.

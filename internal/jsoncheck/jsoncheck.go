@@ -1,9 +1,11 @@
-package functions
+// Package jsoncheck checks JSON against a JSON Schema, with exact numbers and no outside references.
+package jsoncheck
 
 import (
 	"bytes"
 	stdjson "encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,61 +15,61 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/strictjson"
-	"github.com/purlin/purlin/sdk/wire"
 )
 
-// The limits of a number among a command's arguments. Checking one takes exact arithmetic, whose
-// cost grows with its exponent.
+// The limits of a number. Checking one takes exact arithmetic, whose cost grows with its exponent.
 const (
 	maxNumberLength   = 100
 	maxExponentLength = len("e-308")
 )
 
-// ErrBadArguments reports arguments that do not fit a command.
-var ErrBadArguments = fault.Refused("functions.arguments.invalid", "An argument is missing, or does not fit its type.")
-
 var errHugeNumber = errors.New("a number is too long, or its exponent too large")
 
 var english = message.NewPrinter(language.English)
 
-func compileArguments(schema []byte) (*jsonschema.Schema, error) {
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
+// Schema is a compiled schema.
+type Schema struct{ compiled *jsonschema.Schema }
+
+// Compile reads a schema from well-formed JSON.
+func Compile(schema []byte) (*Schema, error) {
+	document, err := readExact(jsontext.NewDecoder(bytes.NewBuffer(schema)))
 	if err != nil {
 		return nil, err
 	}
-	const location = "urn:purlin:arguments"
+	const location = "urn:purlin:schema"
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // No reference may reach a file or the network.
 	compiler.AssertFormat()
 	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
 	}
-	return compiler.Compile(location)
+	compiled, err := compiler.Compile(location)
+	return &Schema{compiled}, err
 }
 
-// checkArguments takes well-formed JSON.
-func (f *function) checkArguments(arguments []byte) error {
-	document, err := readExact(jsontext.NewDecoder(bytes.NewBuffer(arguments)))
+// Mismatch is one way in which a value does not fit.
+type Mismatch struct {
+	// Path leads to the member, as in "Lines[2].Qty".
+	Path, Reason string
+	// Unknown is the name of a member that the schema does not allow.
+	Unknown string
+}
+
+// Check takes well-formed JSON, and returns its mismatches by path.
+func (s *Schema) Check(data []byte) (mismatches []Mismatch) {
+	document, err := readExact(jsontext.NewDecoder(bytes.NewBuffer(data)))
 	if err != nil {
-		return ErrBadArguments.Msgf("The arguments are not valid: %v.", err)
+		return []Mismatch{{Reason: err.Error()}}
 	}
-	invalid, failed := errors.AsType[*jsonschema.ValidationError](f.arguments.Validate(document))
-	if !failed {
-		return nil
+	if invalid, failed := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(document)); failed {
+		mismatches = explain(invalid, nil)
+		slices.SortStableFunc(mismatches, func(a, b Mismatch) int { return strings.Compare(a.Path, b.Path) })
 	}
-	var unknown, unfit fault.List
-	explainArguments(invalid, &unknown, &unfit)
-	problems := unknown.Fault()
-	if problems == nil {
-		problems = unfit.Fault()
-	}
-	slices.SortStableFunc(problems.Problems, func(a, b wire.Problem) int { return strings.Compare(a.Field, b.Field) })
-	return problems
+	return mismatches
 }
 
-func explainArguments(e *jsonschema.ValidationError, unknown, unfit *fault.List) {
+func explain(e *jsonschema.ValidationError, found []Mismatch) []Mismatch {
 	path := ""
 	for _, token := range e.InstanceLocation {
 		path = strictjson.Descend(path, token)
@@ -75,22 +77,23 @@ func explainArguments(e *jsonschema.ValidationError, unknown, unfit *fault.List)
 	switch k := e.ErrorKind.(type) {
 	case *kind.AdditionalProperties:
 		for _, name := range k.Properties {
-			unknown.Add(strictjson.Unknown(name).At(strictjson.Descend(path, name)))
+			found = append(found, Mismatch{strictjson.Descend(path, name), "it is not allowed", name})
 		}
 	case *kind.Required:
 		for _, name := range k.Missing {
-			unfit.Add(ErrBadArguments.Msgf("The argument %s is required.", name).At(strictjson.Descend(path, name)))
+			found = append(found, Mismatch{Path: strictjson.Descend(path, name), Reason: "it is required"})
 		}
-	case *kind.AnyOf: // A pointer: its other choice is only null.
-		explainArguments(e.Causes[0], unknown, unfit)
+	case *kind.AnyOf: // Mostly a value or null, so the first choice is the one to explain.
+		found = explain(e.Causes[0], found)
 	default:
 		for _, cause := range e.Causes {
-			explainArguments(cause, unknown, unfit)
+			found = explain(cause, found)
 		}
 		if len(e.Causes) == 0 {
-			unfit.Add(ErrBadArguments.Msgf("An argument is not valid: %.300s.", k.LocalizedString(english)).At(path))
+			found = append(found, Mismatch{Path: path, Reason: fmt.Sprintf("%.300s", k.LocalizedString(english))})
 		}
 	}
+	return found
 }
 
 // readExact reads a value as the validator wants it, with numbers as their digits.

@@ -1,0 +1,110 @@
+package entity
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/schema"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/settings"
+)
+
+// plan works out a revision. locate adds to a mistake where the declaration at that place in Put came from.
+func (m *Module) plan(ctx context.Context, request section.Request, revision model.Revision, locate func(int, *fault.Error) *fault.Error) (plan section.Plan, err error) {
+	revision.Settings, revision.RoleExists = settings.Part.In(request.Draft), principals.RolesPart.In(request.Draft).Has
+	next, changes, mistakes := model.Part.In(request.Draft).Revise(revision)
+	if next == nil {
+		var problems fault.List
+		for _, i := range slices.Sorted(maps.Keys(mistakes)) {
+			if i < len(revision.Put) {
+				mistakes[i] = locate(i, mistakes[i])
+			}
+			problems.Add(mistakes[i])
+		}
+		return plan, problems.Err()
+	}
+	if plan.Draft = model.Part.With(request.Draft, next); len(changes) == 0 {
+		return plan, nil
+	}
+	for _, change := range changes {
+		describe(change, &plan.Preview)
+	}
+	tables := schema.NewPlan(m.runner, request.Call, next, changes)
+	if plan.Prepare, plan.Commit, plan.Close = tables.Prepare, tables.Commit, tables.Close; request.Preview {
+		plan.Findings, err = tables.Preview(ctx)
+	}
+	return plan, err
+}
+
+func describe(change model.Change, preview *entitywire.Preview) {
+	say := func(format string, args ...any) {
+		preview.Changes = append(preview.Changes, fmt.Sprintf(format, args...))
+	}
+	remove := func(what string) {
+		say("remove %s", what)
+		preview.Removals = append(preview.Removals, what)
+	}
+	old, next := change.Old, change.New
+	switch {
+	case next == nil:
+		remove("definition " + old.Key)
+		return
+	case old == nil:
+		say("create definition %s", next.Key)
+		return
+	case old.Key != next.Key:
+		say("rename definition %s to %s", old.Key, next.Key)
+	default:
+		say("change definition %s", next.Key)
+	}
+	for _, f := range next.AllFields() {
+		was := old.ColumnByID(f.ID)
+		if was == nil {
+			say("add field %s.%s", next.Key, f.Path())
+			continue
+		}
+		if was.Key != f.Key {
+			say("rename field %s.%s to %s", next.Key, was.Path(), f.Key)
+		}
+		if was.Type != f.Type {
+			say("convert field %s.%s from %s to %s", next.Key, f.Path(), was.Type, f.Type)
+		}
+	}
+	for _, f := range change.Removed() {
+		remove("field " + next.Key + "." + f.Path())
+	}
+}
+
+// planAlone plans a revision that comes with no other change, so nothing may be left without what it relies on.
+func (m *Module) planAlone(ctx context.Context, call *op.Call, revision model.Revision, preview bool) (section.Plan, error) {
+	plan, err := m.plan(ctx, section.Request{Call: call, Draft: call.Config, Preview: preview}, revision, func(_ int, e *fault.Error) *fault.Error { return e })
+	for _, dependent := range m.Dependents {
+		if err == nil {
+			err = dependent.CheckCatalog(plan.Draft)
+		}
+	}
+	return plan, err
+}
+
+// revise makes such a revision, and returns the definition that it put, if any.
+func (m *Module) revise(ctx context.Context, call *op.Call, revision model.Revision, consent entitywire.Consent) (result entitywire.Definition, _ error) {
+	plan, err := m.planAlone(ctx, call, revision, false)
+	defer section.Close(plan)
+	if err == nil {
+		err = section.RequireConsent(plan.Removals, consent.AllowRemoval)
+	}
+	if err != nil {
+		return result, err
+	}
+	if len(revision.Put) > 0 {
+		result = model.Part.In(plan.Draft).ByID(revision.Put[0].ID).Declared
+	}
+	return section.Commit(ctx, call, []section.Plan{plan}, result)
+}

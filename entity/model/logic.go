@@ -1,0 +1,161 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/internal/expr"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// Rule is a checked rule.
+type Rule struct {
+	Code, Message string
+	Check         *expr.Expression
+	// Field is nil if the rule names none.
+	Field *field.Field
+}
+
+// use is what an expression is for, which decides what it may read.
+type use uint8
+
+const (
+	// forStatement may read anything. Each place that uses the statement has its own limits.
+	forStatement use = iota
+	// forSave reads the record, old, and what references lead to.
+	forSave
+	// forAccess reads the record alone.
+	forAccess
+	// forComputed reads the record alone, and not the time or the user, so that it never goes stale.
+	forComputed
+	// forEligible reads target and record.
+	forEligible
+)
+
+// scope returns what an expression sees. f is the field that it belongs to, or nil.
+func (d *Definition) scope(purpose use, f *field.Field) expr.Scope {
+	scope := d.own.Scope(nil)
+	if scope.JoinText = true; f != nil && f.Owner != nil {
+		scope = expr.Scope{Name: "row", Record: d.own.shape(nil, f.Owner), JoinText: true}
+	}
+	switch purpose {
+	case forSave:
+		scope.OtherName, scope.Other = "old", scope.Record
+	case forEligible:
+		scope = expr.Scope{Name: "target", Record: d.Target(f).own.shape(nil, nil), OtherName: cmp.Or(scope.Name, "record"), Other: scope.Record}
+	}
+	return scope
+}
+
+type compileFunc = func(string, expr.Scope) (*expr.Expression, error)
+
+// expression returns nil if it has refused the source.
+func (c *compiler) expression(compile compileFunc, member, source string, purpose use, f *field.Field) *expr.Expression {
+	e, err := compile(source, c.scope(purpose, f))
+	if err != nil {
+		c.refuse(member, "%s is not valid: %v.", member, err)
+		return nil
+	}
+	leaves := slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil })
+	switch {
+	case purpose == forComputed && (leaves || e.Volatile):
+		c.refuse(member, "A computed field reads only its own record, or it would go stale. Use Changes to copy a value when saving.")
+	case purpose == forAccess && leaves:
+		c.refuse(member, "An access condition cannot follow references.")
+	case purpose != forStatement && slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && l.Many }):
+		c.refuse(member, "Only a filter can read an inverse reference. Use a hook with sdk.Reads.")
+	default:
+		c.FollowsReferences = c.FollowsReferences || leaves || purpose == forEligible
+		for _, role := range e.Roles {
+			c.roles = append(c.roles, [2]string{member, role})
+		}
+		return e
+	}
+	return nil
+}
+
+// optional compiles a condition that may be left out.
+func (c *compiler) optional(member, source string, purpose use, f *field.Field) *expr.Expression {
+	if source == "" {
+		return nil
+	}
+	return c.expression(expr.Compile, member, source, purpose, f)
+}
+
+func (c *compiler) logic() {
+	for i, s := range c.Declared.Statements {
+		path := fmt.Sprintf("Statements[%d].", i)
+		if c.key(path+"Key", s.Key); slices.ContainsFunc(c.Declared.Statements[:i], func(o entitywire.NamedStatement) bool { return o.Key == s.Key }) {
+			c.refuse(path+"Key", "An earlier statement has this key.")
+		}
+		c.expression(expr.Compile, path+"Check", s.Check, forStatement, nil)
+	}
+	var computed []field.Effect
+	for _, f := range c.AllFields() {
+		path := c.Member(f) + "."
+		f.RequiredIf = c.optional(path+"RequiredWhen", f.RequiredWhen, forSave, f)
+		f.EditableIf = c.optional(path+"EditableWhen", f.EditableWhen, forSave, f)
+		f.EligibleIf = c.optional(path+"Eligible", f.Eligible, forEligible, f)
+		if f.Numbering != nil {
+			f.Numbering.When = c.optional(path+"Series.When", f.Series.When, forAccess, f)
+		}
+		if f.Computed != "" {
+			computed = append(computed, field.Effect{Field: f, Value: c.valueFor(path+"Computed", f.Computed, forComputed, f), Computed: true})
+		}
+	}
+	for i, declared := range c.Declared.Changes {
+		path, f := fmt.Sprintf("Changes[%d].", i), c.own.Find(declared.Field)
+		if f == nil || f.Type == "" || f.Column == "" || f.Computed != "" || f.Series != nil {
+			c.refuse(path+"Field", "A change needs a Field, such as total or lines.price, that holds a value and is not computed or numbered.")
+			continue
+		}
+		c.ShapeOf(f).AddEffect(field.Effect{
+			Field: f, Value: c.valueFor(path+"Value", declared.Value, forSave, f), When: c.optional(path+"When", declared.When, forSave, f),
+		})
+	}
+	if c.problems.Fault() == nil {
+		c.addComputed(computed)
+	}
+	c.rules()
+}
+
+func (c *compiler) valueFor(member, source string, purpose use, f *field.Field) *expr.Expression {
+	e := c.expression(expr.CompileValue, member, source, purpose, f)
+	if e != nil && !f.Accepts(e.Kind()) {
+		c.refuse(member, "%s gives %s, which the %s field %s cannot hold.", member, e.Kind(), f.Type, f.Key)
+	}
+	return e
+}
+
+// addComputed puts each computed field after those that it reads.
+func (c *compiler) addComputed(waiting []field.Effect) {
+	for len(waiting) > 0 {
+		ready := slices.IndexFunc(waiting, func(e field.Effect) bool {
+			return !slices.ContainsFunc(waiting, func(other field.Effect) bool {
+				return other.Field.Owner == e.Field.Owner && slices.Contains(e.Value.Slots, other.Field.Slot)
+			})
+		})
+		if ready < 0 {
+			c.refuse(c.Member(waiting[0].Field)+".Computed", "The computed field %s depends on itself, or on a field that does.", waiting[0].Field.Key)
+			return
+		}
+		c.ShapeOf(waiting[ready].Field).AddEffect(waiting[ready])
+		waiting = slices.Delete(waiting, ready, ready+1)
+	}
+}
+
+func (c *compiler) rules() {
+	for i, rule := range c.Declared.Rules {
+		path := fmt.Sprintf("Rules[%d].", i)
+		if !CodePattern.MatchString(rule.Code) {
+			c.refuse(path+"Code", "A rule needs a Code of letters, digits and dots, as in ticket.negative.")
+		}
+		c.label(path+"Message", rule.Message, MaxLabelLength)
+		c.Rules = append(c.Rules, Rule{
+			Code: rule.Code, Message: cmp.Or(rule.Message, "The rule "+rule.Code+" does not hold."),
+			Check: c.expression(expr.Compile, path+"Check", rule.Check, forSave, nil), Field: c.ownField(path+"Field", rule.Field),
+		})
+	}
+}

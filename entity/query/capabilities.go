@@ -1,0 +1,50 @@
+package query
+
+import (
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// Capabilities says what the caller can do with a definition's records, and ask about them.
+func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, error) {
+	c := entitywire.Capabilities{
+		DefinitionVersion: view.Declared.RowVersion, Search: view.Declared.Search, Tree: view.Parent != nil, ManualOrder: view.Declared.ManualOrder,
+	}
+	for _, action := range entitywire.View.Enum() {
+		if view.Grants(call, action) {
+			c.Actions = append(c.Actions, action)
+		}
+	}
+	if len(c.Actions) == 0 {
+		return c, view.Forbidden(entitywire.View)
+	}
+	for _, s := range view.Declared.Statements {
+		c.Statements = append(c.Statements, s.Key)
+	}
+	for _, f := range view.Everything {
+		if view.KeyOf(f) != "" {
+			c.Fields = append(c.Fields, capabilitiesOf(call, view, f)...)
+		}
+	}
+	return c, nil
+}
+
+func capabilitiesOf(call *op.Call, view *model.View, f *field.Field) []entitywire.Capability {
+	own := entitywire.Capability{Path: view.KeyOf(f), Type: f.Type, Filter: true, Sort: f.Owner == nil && f.Ordered()}
+	if f.Owner != nil {
+		own.Path = view.KeyOf(f.Owner) + "." + own.Path
+	}
+	if f.TargetID != "" {
+		if target := view.Linked(f); target != nil && target.Grants(call, entitywire.View) {
+			own.Target, own.Include = target.Key, true
+		}
+		own.Filter = own.Include || f.Back == nil
+	}
+	all := []entitywire.Capability{own}
+	for _, part := range f.Parts {
+		all = append(all, entitywire.Capability{Path: own.Path + "." + part.Key, Filter: true, Sort: f.Owner == nil && part.Ordered()})
+	}
+	return all
+}

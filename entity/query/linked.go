@@ -1,0 +1,100 @@
+package query
+
+import (
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
+)
+
+// Linked gives declared logic the records that its references lead to. It fetches them for a
+// whole batch at once, with one round trip for each step of the longest path.
+type Linked struct {
+	// Pending, if set, returns a record's state that is about to be saved, or nil.
+	Pending func(d *model.Definition, id uuid.UUID) model.Row
+	// Stored, if set, returns the definition by which d's table can be read now, or nil if it has
+	// none, and what turns such a row into one of d.
+	Stored func(d *model.Definition) (*model.Definition, func(model.Row) model.Row)
+
+	rows   map[linkedID]model.Row
+	wanted map[*model.Definition]map[uuid.UUID]bool
+	missed bool
+}
+
+type linkedID struct {
+	definition *model.Definition
+	id         uuid.UUID
+}
+
+// Follow implements model.Follow.
+func (l *Linked) Follow(target any, v value.Value) []value.Value {
+	d, _ := target.(*model.Definition)
+	if l.Pending != nil {
+		if row := l.Pending(d, v.UUID()); row != nil {
+			return row
+		}
+	}
+	row, fetched := l.rows[linkedID{d, v.UUID()}]
+	if !fetched {
+		if l.wanted == nil {
+			l.wanted = map[*model.Definition]map[uuid.UUID]bool{}
+		}
+		if l.wanted[d] == nil {
+			l.wanted[d] = map[uuid.UUID]bool{}
+		}
+		l.wanted[d][v.UUID()], l.missed = true, true
+	}
+	return row
+}
+
+// Settle calls try for each item, and again for those that needed a record which was not here.
+// try must change nothing, and return the function that makes its result count.
+func Settle[T any](l *Linked, items []T, send func(queue func(*pgx.Batch)) error, try func(T) (keep func())) error {
+	for {
+		var again []T
+		for _, item := range items {
+			l.missed = false
+			if keep := try(item); l.missed {
+				again = append(again, item)
+			} else {
+				keep()
+			}
+		}
+		if items = again; len(items) == 0 {
+			return nil
+		}
+		if err := send(l.queue); err != nil {
+			return err
+		}
+	}
+}
+
+func (l *Linked) queue(batch *pgx.Batch) {
+	if l.rows == nil {
+		l.rows = map[linkedID]model.Row{}
+	}
+	for d, wanted := range l.wanted {
+		ids := pg.NewArray(len(wanted))
+		for id := range wanted {
+			l.rows[linkedID{d, id}] = nil
+			ids.AddID(id)
+		}
+		stored, convert := d, func(row model.Row) model.Row { return row }
+		if l.Stored != nil {
+			stored, convert = l.Stored(d)
+		}
+		if stored != nil {
+			batch.Queue(ByIDs(stored, stored.Whole.SQL), ids).Query(stored.Whole.Each(func(row model.Row, _ [][]byte) {
+				l.rows[linkedID{d, row.ID()}] = convert(row)
+			}))
+		}
+	}
+	l.wanted = nil
+}
+
+// ByIDs writes the query for the records whose ids are in the array $1.
+func ByIDs(d *model.Definition, selectList string) string {
+	return "SELECT " + selectList + " FROM " + d.Table + " r WHERE r.id = ANY($1)"
+}

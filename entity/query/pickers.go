@@ -1,0 +1,136 @@
+package query
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// maxPathLength is the most levels that Path follows.
+const maxPathLength = 1000
+
+// ErrBadPicker reports a request for candidates that does not fit its field.
+var ErrBadPicker = fault.Malformed("query.picker.invalid", "The field is no Reference, or has no such level.")
+
+// picked finds the reference that a picker is for.
+func picked(call *op.Call, view *model.View, path string) (*field.Field, error) {
+	if !view.Grants(call, entitywire.View) && !view.Grants(call, entitywire.Create) {
+		return nil, view.Forbidden(entitywire.View)
+	}
+	f := view.Find(path)
+	if f == nil || f.Type != entitywire.Reference || view.Linked(f) == nil {
+		return nil, ErrBadPicker.Msgf("The definition %s has no Reference %s.", view.Key, fault.Quote(path))
+	}
+	return f, nil
+}
+
+func isRecursive(f *field.Field) bool {
+	return len(f.Levels) == 1 && f.Levels[0].TargetID == f.TargetID
+}
+
+// Candidates answers with a page of the records that a reference may be set to, or of those on one
+// level of its hierarchy.
+func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View, path string, req *entitywire.CandidatesRequest) ([]byte, error) {
+	f, err := picked(call, view, path)
+	if err != nil {
+		return nil, err
+	}
+	// above counts the levels from the one asked for down to the target.
+	listed, above, recursive := view.Linked(f), 0, isRecursive(f)
+	if req.Level != nil && !recursive {
+		if above = len(f.Levels) - *req.Level; above < 0 || above > len(f.Levels) {
+			return nil, ErrBadPicker.Msgf("The levels of %s run from 0 to %d.", path, len(f.Levels)).At("Level")
+		}
+		if above > 0 {
+			listed = view.Linked(f.Levels[above-1])
+		}
+	}
+	if req.Archived != "" || req.Under != uuid.Nil && above == len(f.Levels) || listed == nil {
+		return nil, ErrBadPicker.Msgf("Candidates are always active, and only a level that has one above it takes Under.")
+	}
+	m, err := newMatch(call, listed, &req.Match)
+	if err != nil {
+		return nil, err
+	}
+	if req.Under != uuid.Nil {
+		m.where += " AND " + f.Levels[above].SQL("r") + " = " + m.args.Value(value.OfID(req.Under))
+	} else if recursive && req.Level != nil {
+		m.where += " AND " + f.Levels[0].SQL("r") + " IS NULL"
+	}
+	if f.EligibleIf != nil && above == 0 {
+		draft, err := r.draft(ctx, call, view, f, req)
+		if err != nil {
+			return nil, err
+		}
+		eligible := f.EligibleIf.SQL(view.Env(call, nil, draft), "r", &m.args)
+		if recursive && (req.Level != nil || req.Under != uuid.Nil) { // A branch stays, as the way to what is below it.
+			eligible += " OR EXISTS (SELECT FROM " + listed.Table + " below WHERE " + f.Levels[0].SQL("below") + " = r.id AND " +
+				listed.AllowsSQL(call, entitywire.View, "below", &m.args) + ")"
+		}
+		m.where += " AND (" + eligible + ")"
+	}
+	return r.page(ctx, m, &req.QueryRequest)
+}
+
+// draft returns the record, or the table's row, as its form has it. What cannot be read counts as not given.
+func (r *Reader) draft(ctx context.Context, call *op.Call, view *model.View, f *field.Field, req *entitywire.CandidatesRequest) (model.Row, error) {
+	shape := view.ShapeOf(f)
+	row := model.Row(shape.Blank(value.Value{}))
+	if f.Owner == nil && req.ID != uuid.Nil {
+		stored, err := r.visible(ctx, call, view, req.ID)
+		if err != nil {
+			return nil, err
+		}
+		row = slices.Clone(stored)
+	} else if f.Owner == nil {
+		row[model.SlotCreatedBy] = value.OfText(call.Caller.ID)
+	}
+	given, unknown := view.ReadFor(f.Owner, req.Values)
+	if unknown != nil {
+		return nil, unknown
+	}
+	ignore := func(model.Path, *fault.Error) {}
+	if (model.Assignment{Report: ignore}).Assign(shape, row, given); f.Owner == nil {
+		(&model.Edit{Definition: view.Definition, Call: call, New: row, Report: ignore}).Compute(true)
+	}
+	return row, nil
+}
+
+// Path answers with a page of the records from the top of a reference's hierarchy down to one of
+// its targets. It starts below the first that the caller may not view.
+func (r *Reader) Path(ctx context.Context, call *op.Call, view *model.View, path string, id uuid.UUID) ([]byte, error) {
+	f, err := picked(call, view, path)
+	if err != nil {
+		return nil, err
+	}
+	at := view.Linked(f)
+	row, err := r.visible(ctx, call, at, id)
+	if err != nil {
+		return nil, err
+	}
+	records := [][]byte{at.AppendRecord(nil, row)}
+	for level := 0; level < len(f.Levels) || isRecursive(f) && level < maxPathLength; level++ {
+		up := f.Levels[level%len(f.Levels)]
+		if at = view.Linked(up); at == nil || row[up.Slot].IsNull() || row[up.Slot].UUID() == id {
+			break
+		}
+		if row, err = r.visible(ctx, call, at, row[up.Slot].UUID()); errors.Is(err, model.ErrNoRecord) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		records = append(records, at.AppendRecord(nil, row))
+	}
+	slices.Reverse(records)
+	return slices.Concat([]byte(`{"Items":[`), bytes.Join(records, []byte(",")), []byte(`],"NextCursor":null}`)), nil
+}

@@ -1,0 +1,85 @@
+package save
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/principalwire"
+)
+
+// An imported record is created with the history that it had elsewhere. Its earlier versions need
+// only hold values of the right types. Its last one passes every check, as any create does.
+
+// ErrBadPast reports versions that do not make a history.
+var ErrBadPast = fault.Refused("instances.history.invalid", "An imported history has times out of order or in the future, or names no existing user.")
+
+func (m *Mutation) parsePast() *fault.Error {
+	var problems fault.List
+	for i, version := range m.Past {
+		given, unknown := m.View.Read(version.Values)
+		var here fault.List
+		here.Add(unknown)
+		here.Add(checkReason(version.Reason))
+		if version.At.IsZero() || value.OfDate(version.At.UTC()).IsNull() || i > 0 && version.At.Before(m.Past[i-1].At) {
+			here.Add(ErrBadPast.Msgf("Each version needs a time, no earlier than that of the one before.").At("At"))
+		}
+		if m.past = append(m.past, given); here.Fault() != nil {
+			problems.Add(here.Fault().Under(fmt.Sprintf("Versions[%d]", i)))
+		}
+	}
+	return problems.Fault()
+}
+
+func actorOf(version entitywire.PastVersion) string {
+	return cmp.Or(version.ActorID, principalwire.SystemID)
+}
+
+// relive takes a blank record through its versions. It leaves the last in New.
+func (s *Save) relive(userExists func(id string) bool) {
+	for i, version := range s.Past {
+		if path := fmt.Sprintf("Versions[%d].", i); version.At.After(s.Call.Now) {
+			s.Refuse(ErrBadPast.Msgf("The time is in the future.").At(path + "At"))
+		} else if actorOf(version) != principalwire.SystemID && !userExists(version.ActorID) {
+			s.Refuse(ErrBadPast.Msgf("There is no user %s.", fault.Quote(version.ActorID)).At(path + "ActorId"))
+		}
+		at, actor := value.OfTime(version.At), value.OfText(actorOf(version))
+		if i == 0 {
+			s.New[model.SlotCreatedAt], s.New[model.SlotCreatedBy] = at, actor
+		} else {
+			(&model.Edit{Definition: s.View.Definition, Call: s.Call, New: s.New, Report: func(model.Path, *fault.Error) {}}).Compute(true)
+			s.earlier, s.New = append(s.earlier, s.New), slices.Clone(s.New)
+		}
+		s.New[model.SlotVersion], s.New[model.SlotUpdatedAt], s.New[model.SlotUpdatedBy] = value.OfInt(int64(i+1)), at, actor
+		if version.Archived != nil && *version.Archived != s.New.Archived() {
+			s.New[model.SlotArchivedAt] = map[bool]value.Value{true: at}[*version.Archived]
+		}
+		s.assign(s.past[i], i == 0)
+	}
+}
+
+// entries returns what the save adds to the change log.
+func (s *Save) entries() (entries []wire.LogEntry) {
+	before := s.Old
+	for i, after := range append(s.earlier, s.New) {
+		kind := s.Kind
+		if i > 0 {
+			kind = map[[2]bool]entitywire.SaveKind{{false, true}: entitywire.SaveArchive, {true, false}: entitywire.SaveRestore}[[2]bool{before.Archived(), after.Archived()}]
+		}
+		entry := s.Call.Entry(model.LogPrefix+string(cmp.Or(kind, entitywire.SaveUpdate)), s.View.ID, s.View.Diff(before, after))
+		if entry.RecordID, entry.Version, entry.Reason = s.ID, s.version(), s.Reason; after != nil {
+			entry.At, entry.Version = after[model.SlotUpdatedAt].Time(), after.Version()
+		}
+		if s.Past != nil {
+			entry.OnBehalfOfID, entry.Source = cmp.Or(entry.OnBehalfOfID, entry.ActorID), wire.SourceImport
+			entry.ActorID, entry.Reason = actorOf(s.Past[i]), s.Past[i].Reason
+		}
+		entries, before = append(entries, entry), after
+	}
+	return entries
+}

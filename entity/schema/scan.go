@@ -1,0 +1,193 @@
+package schema
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/internal/changelog"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// A scan takes so many records at once, or fewer if they are large.
+const (
+	scanRecords = 1000
+	scanBytes   = 16 << 20
+)
+
+// pass says what a scan does beside checking the values.
+type pass uint8
+
+const (
+	// withConditions also tests the rules and conditions, and writes nothing.
+	withConditions pass = iota
+	// withShadows fills the shadow columns.
+	withShadows
+)
+
+func (m *migration) needsScan() bool { return len(m.checked)+len(m.shadowed) > 0 }
+
+func (m *migration) preview(ctx context.Context, db pg.Querier) error {
+	if m.needsScan() || m.conditionsChange {
+		if err := m.scan(ctx, db, nil, withConditions); err != nil {
+			return err
+		}
+	}
+	return m.checkTogether(ctx, db)
+}
+
+// prepare looks at every record, and fills the shadow columns.
+func (m *migration) prepare(ctx context.Context, s *session) (err error) {
+	if err := m.checkTogether(ctx, s); err != nil || !m.needsScan() {
+		return err
+	}
+	for _, f := range m.shadowed {
+		if err := s.alter(ctx, "ALTER TABLE "+m.New.ShapeOf(f).Table+" ADD COLUMN "+shadowPrefix+f.Column+" "+f.SQLType()); err != nil {
+			return err
+		}
+	}
+	if m.seen, err = changelog.Settled(ctx, s); err != nil {
+		return err
+	}
+	return m.scan(ctx, s, nil, withShadows)
+}
+
+// catchUp looks again at the records that were saved since the last look.
+func (m *migration) catchUp(ctx context.Context, db pg.Querier) error {
+	if !m.needsScan() {
+		return nil
+	}
+	settled, err := changelog.Settled(ctx, db)
+	if err == nil {
+		err = m.finish(ctx, db)
+	}
+	m.seen = settled
+	return err
+}
+
+// finish is catchUp within the switch, which may yet roll back and run again.
+func (m *migration) finish(ctx context.Context, db pg.Querier) error {
+	if !m.needsScan() {
+		return nil
+	}
+	ids, err := changelog.RecordsSince(ctx, db, m.Old.ID, m.seen)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return m.scan(ctx, db, ids, withShadows)
+}
+
+// scan takes the records with these ids, or with nil all of them, through the change.
+func (m *migration) scan(ctx context.Context, db pg.Querier, ids []uuid.UUID, how pass) error {
+	sql, args := "SELECT "+m.Old.Whole.SQL+" FROM "+m.Old.Table+" r WHERE r.number > $1", []any{nil}
+	if ids != nil {
+		sql, args = sql+" AND r.id = ANY($2)", append(args, pg.IDs(ids))
+	}
+	for after := int64(0); ; {
+		var page []model.Row
+		args[0] = after
+		rows, _ := db.Query(ctx, sql+" ORDER BY r.number LIMIT "+strconv.Itoa(scanRecords), args...)
+		for room := scanBytes; room > 0 && rows.Next(); {
+			row, size, _ := m.Old.Whole.Scan(rows.RawValues())
+			page, room = append(page, row), room-size
+		}
+		if rows.Close(); rows.Err() != nil || len(page) == 0 {
+			return rows.Err()
+		}
+		after = page[len(page)-1][model.SlotNumber].Int()
+		converted, err := m.check(ctx, db, page, how)
+		if err == nil && how == withShadows && m.refusal() == nil {
+			err = m.fillShadows(ctx, db, converted)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// check runs the same logic as a save would, and returns the records as they will be.
+func (m *migration) check(ctx context.Context, db pg.Querier, page []model.Row, how pass) (converted []model.Row, _ error) {
+	linked := &query.Linked{Stored: m.stored}
+	err := query.Settle(linked, page, flush(ctx, db), func(old model.Row) func() {
+		var notes []func()
+		var lossy []int
+		reporter := func(blocking bool) model.Report {
+			return func(path model.Path, problem *fault.Error) {
+				f := cmp.Or(path.Cell, path.Field)
+				if !blocking || slices.ContainsFunc(m.checked, func(c *field.Field) bool { return c == f || c.Owner == f && c.Unique }) {
+					notes = append(notes, func() { m.note(old, f, problem, blocking) })
+				}
+			}
+		}
+		row := m.convert(m.Old.Shape, m.New.Shape, old, func(path model.Path, problem *fault.Error) {
+			lossy = append(lossy, path.Field.Slot)
+			reporter(true)(path, problem)
+		})
+		edit := &model.Edit{Definition: m.New, Call: m.call, New: row, Follow: linked.Follow, Skip: lossy, Report: reporter(true)}
+		edit.Compute(true)
+		edit.CheckValues()
+		for _, f := range m.checked {
+			if f.Owner == nil && f.Type == entitywire.Reference && !row[f.Slot].IsNull() && linked.Follow(m.New.Target(f), row[f.Slot]) == nil {
+				edit.Report(model.Path{Field: f}, f.Dangling())
+			} else if f.Series != nil && f.Required && row[f.Slot].IsNull() {
+				edit.Report(model.Path{Field: f}, f.Missing())
+			}
+		}
+		if edit.Report = reporter(false); how == withConditions && m.conditionsChange && !row.Archived() {
+			edit.CheckConditions()
+		}
+		return func() {
+			for _, note := range notes {
+				note()
+			}
+			converted = append(converted, row)
+		}
+	})
+	return converted, err
+}
+
+// fillShadows writes the new values. A record that is saved meanwhile is looked at again later.
+func (m *migration) fillShadows(ctx context.Context, db pg.Querier, records []model.Row) error {
+	for _, table := range append([]*field.Field{nil}, m.New.Fields...) {
+		columns := slices.DeleteFunc(slices.Clone(m.shadowed), func(f *field.Field) bool { return f.Owner != table })
+		if len(columns) == 0 {
+			continue
+		}
+		var owners pg.Array
+		var rows [][]value.Value
+		for _, record := range records {
+			own := [][]value.Value{record}
+			if table != nil {
+				own = record[table.Slot].Rows()
+			}
+			for range own {
+				owners.AddID(record.ID())
+			}
+			rows = append(rows, own...)
+		}
+		shape, args, owner := m.New.ShapeOf(columns[0]), pg.Args{&owners}, "r.id"
+		if table != nil {
+			owner = "r.owner_id"
+		}
+		values := model.Unnest(&args, append([]*field.Field{shape.Columns[field.SlotID]}, columns...), rows)
+		settings := model.List(columns, func(f *field.Field) string { return shadowPrefix + f.Column + " = new." + f.Column })
+		sql := "UPDATE " + shape.Table + " r SET " + settings + " FROM (SELECT unnest($1::uuid[]) AS owner, " + values + ") new WHERE r.id = new.id AND " + owner + " = new.owner"
+		_, err := db.Exec(ctx, sql, args...)
+		for pg.Failure(err).Code == pg.Deadlock {
+			_, err = db.Exec(ctx, sql, args...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
