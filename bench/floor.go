@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -25,17 +24,8 @@ func measureFloor(r *report, parent string) error {
 	if err := host.serve(dir); err != nil {
 		return err
 	}
-	database, err := privateDatabase(dir)
-	if err != nil {
-		return err
-	}
 	run := func(program, define string, args ...string) (string, error) {
-		args = append(args, define, fmt.Sprint("users=", userCount), define, fmt.Sprint("customers=", customerCount), define, fmt.Sprint("tickets=", *ticketCount))
-		printed, err := exec.Command(program, append(args, database)...).CombinedOutput()
-		if err != nil {
-			err = fmt.Errorf("%w: %s", err, printed)
-		}
-		return string(printed), err
+		return runClient(dir, program, append(args, define, fmt.Sprint("users=", userCount), define, fmt.Sprint("customers=", customerCount), define, fmt.Sprint("tickets=", *ticketCount))...)
 	}
 	if _, err := run("psql", "-v", "-X", "-v", "ON_ERROR_STOP=1", "-f", "bench/sql/schema.sql"); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 )
 
@@ -22,8 +21,7 @@ func median(measure func(i int) (time.Duration, error)) (time.Duration, error) {
 			return 0, err
 		}
 	}
-	slices.Sort(times)
-	return times[repeats/2].Round(time.Millisecond), nil
+	return middle(times).Round(time.Millisecond), nil
 }
 
 // measureFootprint times deploys and starts of the helpdesk example, and weighs its idle host.

@@ -22,7 +22,8 @@ var (
 	seconds     = flag.Int("seconds", 3, "length of one measurement")
 	rounds      = flag.Int("rounds", 5, "measurements of each figure, of which the median counts")
 	ticketCount = flag.Int("tickets", 100_000, "tickets to start with")
-	onlySystems = flag.String("systems", "pocketbase,purlin,pgbench,footprint", "what to measure")
+	recordCount = flag.Int("records", 1_000_000, "records of the larger collection, in the comparison of sizes")
+	onlySystems = flag.String("systems", "pocketbase,purlin,pgbench,footprint,bulk,scale", "what to measure")
 	onlyWorks   = flag.String("works", "empty,get,page,call,keyedcall,update,create,hook", "kinds of work to measure")
 	onlyConns   = flag.String("connections", "32,1", "numbers of connections, from 32 and 1")
 )
@@ -73,14 +74,14 @@ func run(dir string) error {
 	if err := measureSystems(r, systems, dir); err != nil {
 		return err
 	}
-	if chosen(onlySystems, "pgbench") {
-		if err := measureFloor(r, dir); err != nil {
-			return fmt.Errorf("pgbench: %w", err)
-		}
-	}
-	if chosen(onlySystems, "footprint") {
-		if err := measureFootprint(r, dir); err != nil {
-			return fmt.Errorf("footprint: %w", err)
+	for _, part := range []struct {
+		name    string
+		measure func(*report, string) error
+	}{{"pgbench", measureFloor}, {"footprint", measureFootprint}, {"bulk", measureBulk}, {"scale", measureScale}} {
+		if chosen(onlySystems, part.name) {
+			if err := part.measure(r, dir); err != nil {
+				return fmt.Errorf("%s: %w", part.name, err)
+			}
 		}
 	}
 	r.print()

@@ -74,7 +74,9 @@ func (r refused) Error() string { return fmt.Sprintf("status %d: %s", r.status, 
 
 func (s *server) call(method, path, token string, body, result any) error {
 	var sent io.Reader
-	if body != nil {
+	if encoded, ok := body.(json.RawMessage); ok {
+		sent = bytes.NewReader(encoded)
+	} else if body != nil {
 		encoded, err := json.Marshal(body)
 		if err != nil {
 			return err

@@ -52,12 +52,17 @@ func (p *purlin) start(dir string, hook bool) error {
 	if err := p.serve(dir); err != nil {
 		return err
 	}
-	files, err := readFolder("bench/workspace")
+	files, err := benchFiles(hook)
 	if err != nil {
 		return err
 	}
-	files["main.go"] = strings.Replace(files["main.go.txt"], "withHook = false", fmt.Sprint("withHook = ", hook), 1)
 	return p.apply(files)
+}
+
+func benchFiles(hook bool) (map[string]string, error) {
+	files, err := readFolder("bench/workspace")
+	files["main.go"] = strings.Replace(files["main.go.txt"], "withHook = false", fmt.Sprint("withHook = ", hook), 1)
+	return files, err
 }
 
 func (p *purlin) apply(files map[string]string) error {

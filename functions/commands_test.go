@@ -178,3 +178,27 @@ func TestEndpoint(t *testing.T) {
 		Equal(t, replayed, again.Status != http.StatusTeapot)
 	}
 }
+
+func TestRetryIsNotGivenWhatTheCallerMayNoLongerRead(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	ann := ws.User("ann")
+	call := Values{"Counter": ann.Create("item", Values{"name": "counter", "qty": 0}).ID, "Steps": []string{"add", "fail" + once(t)}}
+	ann.Key("k").Post("commands/script", call).Fails(422, "functions.failed")
+	item := ws.Definition("item")
+	item.Access = nil
+	ws.Do(http.MethodPut, "admin/entity-definitions/item", item).OK()
+	ann.Key("k").Post("commands/script", call).Fails(409, "security.idempotency.cannotResume")
+}
+
+func TestReplayIsWithheldOnceAccessHasChanged(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	ann := ws.User("ann")
+	script(ann.Key("k"), "create a").OK()
+	Equal(t, false, strings.Contains(script(ann.Key("k"), "create a").OK().Body, "security.resultWithheld"))
+	item := ws.Definition("item")
+	item.Access = nil
+	ws.Do(http.MethodPut, "admin/entity-definitions/item", item).OK()
+	Equal(t, true, strings.Contains(script(ann.Key("k"), "create a").OK().Body, "security.resultWithheld"))
+}

@@ -39,21 +39,30 @@ DO $$ BEGIN
 END $$;
 -- +goose StatementEnd
 
--- The words of a text, without case or accents. The cut keeps the result within a tsvector's
--- limit, and the cost keeps the planner from computing it where an index would do.
+-- The words of a text, without case or accents. The cost keeps the planner from computing them
+-- where an index would do.
 -- +goose StatementBegin
 CREATE FUNCTION purlin.words(content text) RETURNS tsvector
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 5000 AS $$
 BEGIN
     IF octet_length(content) = char_length(content) THEN
-        content := regexp_replace(content COLLATE "C", '[^A-Za-z0-9]+', ' ', 'g');
+        content := regexp_replace(lower(content COLLATE "C"), '[^a-z0-9]+', ' ', 'g');
     ELSE
-        content := lower(normalize(left(content, 100000), NFKD) COLLATE purlin.letters);
+        content := lower(normalize(content, NFKD) COLLATE purlin.letters);
         content := normalize(regexp_replace(content COLLATE "C", '[\u0300-\u036f]', '', 'g'), NFC);
         content := replace(replace(replace(translate(content, 'øłđħıς', 'oldhiσ'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');
         content := regexp_replace(content COLLATE purlin.letters, '[^[:alnum:]]+', ' ', 'g');
     END IF;
-    RETURN strip(to_tsvector('pg_catalog.simple', left(content, 100000)));
+    IF octet_length(content) <= 2000 THEN
+        RETURN array_to_tsvector(array_remove(string_to_array(content, ' '), ''));
+    END IF;
+    -- A tsvector holds words of 2 KiB, and 1 MiB of distinct words. No search is longer than 500 bytes.
+    RETURN array_to_tsvector(ARRAY(
+        SELECT word FROM (
+            SELECT left(whole, 500) AS word, sum(octet_length(left(whole, 500))) OVER (ORDER BY min(place)) AS bytes
+            FROM unnest(string_to_array(content COLLATE "C", ' ')) WITH ORDINALITY AS found (whole, place)
+            WHERE whole <> '' GROUP BY 1) distinct_words
+        WHERE bytes <= 1040000));
 END $$;
 -- +goose StatementEnd
 

@@ -218,16 +218,24 @@ func (v *View) column(call *op.Call, f *field.Field) expr.Column {
 // From writes "table alias WHERE condition" for the rows to which a table, a reference or an
 // inverse reference leads from the alias owner, as far as the call, if not nil, may view them.
 func (d *Definition) From(call *op.Call, f *field.Field, owner, alias string, args *pg.Args) string {
+	source, here, there := d.Link(call, f, owner, alias, args)
+	return source + " AND " + there + " = " + here
+}
+
+// Link writes From in parts: "table alias WHERE condition" for the rows of every owner, and the two
+// columns that join an owner to its rows.
+func (d *Definition) Link(call *op.Call, f *field.Field, owner, alias string, args *pg.Args) (from, here, there string) {
 	if f.Rows != nil {
-		return f.Rows.Table + " " + alias + " WHERE " + alias + ".owner_id = " + owner + ".id"
+		return f.Rows.Table + " " + alias + " WHERE TRUE", owner + ".id", alias + ".owner_id"
 	}
 	target := d.Target(f)
-	from := target.Table + " " + alias + " WHERE " + alias + ".id = " + f.SQL(owner)
 	if f.Back != nil {
-		from = target.Table + " " + alias + " WHERE " + f.Back.SQL(alias) + " = " + owner + ".id AND " + alias + ".archived_at IS NULL"
+		from, here, there = target.Table+" "+alias+" WHERE "+alias+".archived_at IS NULL", owner+".id", f.Back.SQL(alias)
+	} else {
+		from, here, there = target.Table+" "+alias+" WHERE TRUE", f.SQL(owner), alias+".id"
 	}
 	if call != nil {
 		from += " AND " + target.AllowsSQL(call, entitywire.View, alias, args)
 	}
-	return from
+	return from, here, there
 }

@@ -210,7 +210,7 @@ func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool
 			return page, 0, err
 		}
 	}
-	err = r.run(ctx, p.call, func(batch *pgx.Batch) {
+	err = r.bySets(ctx, p.match, func(batch *pgx.Batch) {
 		if page.last == nil {
 			args, test := slices.Clone(p.args), ""
 			if len(p.words) > 0 {

@@ -23,13 +23,11 @@ const (
 
 // A record matches when each word starts a word in one of its targets. Left to itself, the planner
 // would walk the table in sort order for a rare word, and collect every match of a common one. So
-// the indexes are asked first whether some word is rare. If one is, only its records are looked at.
-// If none is, the first records in sort order will usually fill a page.
+// the indexes are asked first whether the longest word is rare. If it is, only its records are looked at.
+// If not, the first records in sort order will usually fill a page.
 const (
 	rareMatches  = 2000
-	walkedAtMost = 2000
-	// maxProbes bounds the cost of words that all turn out to be common.
-	maxProbes = 3
+	walkedAtMost = 1000
 )
 
 // ErrBadSearch reports a search that cannot run.
@@ -61,65 +59,95 @@ func (m *match) readSearch(text string) error {
 	return nil
 }
 
-// tests writes, for each target, whether the record r has the word there. A path passes only
-// through records that the caller may view.
-func (m *match) tests(word string, args *pg.Args) (tests []string) {
-	prefixes := "(SELECT purlin.prefixes(" + args.Bind(word, "text") + "))"
-	for _, target := range m.view.Search {
-		test, owner := "", "r"
-		for i, hop := range target.Via {
-			alias := "s" + strconv.Itoa(i)
-			test, owner = test+"EXISTS (SELECT FROM "+hop.View.From(m.call, hop.Field, owner, alias, args)+" AND ", alias
-		}
-		tests = append(tests, test+target.Words(owner)+" @@ "+prefixes+strings.Repeat(")", len(target.Via)))
+// test writes whether the row owner has the word at the end of a path. A path passes only through
+// records that the caller may view.
+func (m *match) test(target model.SearchTarget, via []model.Hop, owner, word string, args *pg.Args) (test string) {
+	for _, hop := range via {
+		alias := owner + "s"
+		test, owner = test+"EXISTS (SELECT FROM "+hop.View.From(m.call, hop.Field, owner, alias, args)+" AND ", alias
 	}
-	return tests
+	return test + target.Words(owner) + " @@ (SELECT purlin.prefixes(" + args.Bind(word, "text") + "))" + strings.Repeat(")", len(via))
+}
+
+// indexed writes whether the record r has the word in a target, in a form that an index of its own table answers.
+func (m *match) indexed(target model.SearchTarget, word string, args *pg.Args) string {
+	if len(target.Via) == 0 {
+		return m.test(target, nil, "r", word, args)
+	}
+	hop := target.Via[0]
+	from, here, there := hop.View.Link(m.call, hop.Field, "r", "s", args)
+	return here + " = ANY(ARRAY(SELECT " + there + " FROM " + from + " AND " + m.test(target, target.Via[1:], "s", word, args) + "))"
+}
+
+// anyTarget joins what write makes of each target.
+func (m *match) anyTarget(joint string, write func(model.SearchTarget) string) string {
+	parts := make([]string, len(m.view.Search))
+	for i, target := range m.view.Search {
+		parts[i] = write(target)
+	}
+	return "(" + strings.Join(parts, joint) + ")"
 }
 
 // having writes the ids of the records that have the word, with a query for each target's index.
 func (m *match) having(word string, args *pg.Args) string {
-	query := "SELECT r.id FROM " + m.view.Table + " r WHERE "
-	return query + strings.Join(m.tests(word, args), " UNION ALL "+query)
+	return m.anyTarget(" UNION ALL ", func(t model.SearchTarget) string {
+		return "SELECT r.id FROM " + m.view.Table + " r WHERE " + m.indexed(t, word, args)
+	})
 }
 
 // eachRecord writes the search as a test of one record after another.
 func (m *match) eachRecord(args *pg.Args) string {
 	all := "TRUE"
 	for _, word := range m.words {
-		all += " AND (" + strings.Join(m.tests(word, args), " OR ") + ")"
+		all += " AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.test(t, t.Via, "r", word, args) })
 	}
 	return all
 }
 
-// byIndexes writes the search so that it starts from the indexes.
+// byIndexes writes the search so that PostgreSQL combines the indexes before it reads a record. It does
+// so because the words of a record's own target are dear to work out. If every target is behind a
+// path, it might compare each record with each key instead, so there it is given joins.
 func (m *match) byIndexes(args *pg.Args) string {
-	if !slices.ContainsFunc(m.view.Search, func(t model.SearchTarget) bool { return len(t.Via) > 0 }) {
-		return m.eachRecord(args) // PostgreSQL combines the indexes of one table by itself.
-	}
-	all := "TRUE"
+	all, own := "TRUE", slices.ContainsFunc(m.view.Search, func(t model.SearchTarget) bool { return len(t.Via) == 0 })
 	for _, word := range m.words {
-		all += " AND r.id IN (" + m.having(word, args) + ")"
+		if own {
+			all += " AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.indexed(t, word, args) })
+		} else {
+			all += " AND r.id IN " + m.having(word, args)
+		}
 	}
 	return all
 }
 
-// narrow looks for a rare word. If there is one, the search becomes part of source and where.
-func (r *Reader) narrow(ctx context.Context, m *match) error {
-	for _, word := range m.words[:min(len(m.words), maxProbes)] {
-		var ids []uuid.UUID
-		err := r.run(ctx, m.call, func(batch *pgx.Batch) {
-			var args pg.Args
-			sql := m.having(word, &args) + " LIMIT " + strconv.Itoa(rareMatches+1)
-			batch.Queue(sql, args...).Query(pg.EachID(func(id uuid.UUID) { ids = append(ids, id) }))
-		})
-		if err != nil {
-			return err
-		}
-		if len(ids) <= rareMatches {
-			m.source = "(SELECT * FROM " + m.view.Table + " WHERE id = ANY(" + m.args.Bind(pg.IDs(ids), "uuid[]") + ") OFFSET 0)"
-			m.where, m.words = m.where+" AND "+m.eachRecord(&m.args), nil
-			return nil
-		}
+// bySets runs statements that use having or byIndexes. They may only collect their rows from indexes,
+// in memory enough for a million pages. With less, PostgreSQL would work out each record's words again.
+func (r *Reader) bySets(ctx context.Context, m *match, queue func(*pgx.Batch)) error {
+	if len(m.words) == 0 {
+		return r.run(ctx, m.call, queue)
 	}
-	return nil
+	const set = `SELECT set_config('enable_seqscan', $1, true), set_config('enable_indexscan', $1, true),
+		set_config('work_mem', $2, true), set_config('max_parallel_workers_per_gather', $3, true)`
+	return r.run(ctx, m.call, func(batch *pgx.Batch) {
+		batch.Queue(set, "off", "128MB", "0")
+		queue(batch)
+		batch.Queue(set, "on", nil, nil)
+	})
+}
+
+// narrow makes the search part of source and where, if its first word is rare.
+func (r *Reader) narrow(ctx context.Context, m *match) error {
+	if len(m.words) == 0 {
+		return nil
+	}
+	var ids []uuid.UUID
+	err := r.bySets(ctx, m, func(batch *pgx.Batch) {
+		var args pg.Args
+		sql := m.having(m.words[0], &args) + " LIMIT " + strconv.Itoa(rareMatches+1)
+		batch.Queue(sql, args...).Query(pg.EachID(func(id uuid.UUID) { ids = append(ids, id) }))
+	})
+	if err == nil && len(ids) <= rareMatches {
+		m.source = "(SELECT * FROM " + m.view.Table + " WHERE id = ANY(" + m.args.Bind(pg.IDs(ids), "uuid[]") + ") OFFSET 0)"
+		m.where, m.words = m.where+" AND "+m.eachRecord(&m.args), nil
+	}
+	return err
 }

@@ -3,7 +3,6 @@ package op
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -26,12 +25,10 @@ const (
 var WarnWithheld = fault.Warning("security.resultWithheld", "The write is done, but you may not see its result now.")
 
 // stored is the receipt of an orchestrating operation. The result is the workspace's own and
-// cannot be filtered, so it is shown again only while the caller has all of these roles, and these
-// definitions have the access that they had.
+// cannot be filtered, so it is shown again only while its grounds hold.
 type stored struct {
-	Roles  []string
-	Access map[string]string `json:",omitempty"`
-	Result jsontext.Value
+	Grounds grounds
+	Result  jsontext.Value
 }
 
 func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]byte, error)) ([]byte, error) {
@@ -57,11 +54,7 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		_ = c.withKey(ctx, c.Key.Unfenced(), func(tx *txn.Tx) error { claim.Release(tx.Batch); return nil })
 		return result, err
 	}
-	access := map[string]string{}
-	for id := range c.attempt.relied {
-		access[id] = c.dispatcher.AccessDigest(c.Config, id)
-	}
-	if receipt, err = json.Marshal(stored{c.Caller.Roles, access, result}); err != nil {
+	if receipt, err = json.Marshal(stored{c.grounds(), result}); err != nil {
 		return nil, err
 	}
 	var rival []byte // Our own result after a commit of unknown outcome, or that of an attempt that overtook us.
@@ -125,12 +118,8 @@ func (c *Call) replay(receipt []byte) ([]byte, error) {
 		return nil, err
 	}
 	c.Replayed = true
-	withheld := slices.ContainsFunc(s.Roles, func(role string) bool { return !c.Caller.Has(role) })
-	for id, digest := range s.Access {
-		c.ReliesOn(id)
-		withheld = withheld || !Administrators.Allows(c.Caller) && c.dispatcher.AccessDigest(c.Config, id) != digest
-	}
-	if withheld {
+	c.inherit(s.Grounds)
+	if !c.standsOn(s.Grounds) {
 		c.Warn(WarnWithheld.New())
 		return []byte("null"), nil
 	}

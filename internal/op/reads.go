@@ -28,6 +28,7 @@ type storedRead struct {
 	Data    jsontext.Value `json:",omitzero"`
 	Failure *fault.Error   `json:",omitzero"`
 	Digest  uuid.UUID      `json:",omitzero"`
+	Grounds grounds        `json:",omitzero"`
 }
 
 // read answers a read that a function makes within this attempt.
@@ -36,6 +37,10 @@ func (a *attempt) read(ctx context.Context, call *Call, fresh func(context.Conte
 	var earlier storedRead
 	known := json.Unmarshal(a.claim.Earlier[s.key.ID], &earlier) == nil
 	if known && earlier.Digest == uuid.Nil {
+		call.inherit(earlier.Grounds)
+		if !call.Parent.standsOn(earlier.Grounds) {
+			return nil, ErrCannotResume.Msgf("An earlier attempt wrote by what it read, and your access has changed since. The call cannot safely run again.")
+		}
 		return earlier.Data, earlier.Failure
 	}
 	data, failure := fresh(ctx, call)
@@ -45,7 +50,11 @@ func (a *attempt) read(ctx context.Context, call *Call, fresh func(context.Conte
 	case known && earlier.Digest != a.hasher.Sum(data):
 		return nil, ErrCannotResume.New()
 	case !known:
-		a.noteRead(s.key.ID, storedRead{Data: data, Failure: failure})
+		read := storedRead{Data: data, Failure: failure}
+		if call.Caller != System {
+			read.Grounds = call.Parent.grounds()
+		}
+		a.noteRead(s.key.ID, read)
 	}
 	return data, failure
 }
@@ -73,20 +82,5 @@ func (a *attempt) markStored(reads []journal.Read) {
 	defer a.mu.Unlock()
 	if len(reads) > 0 {
 		a.unstored = a.unstored[slices.IndexFunc(a.unstored, func(r journal.Read) bool { return r.ID == reads[len(reads)-1].ID })+1:]
-	}
-}
-
-// ReliesOn notes that a definition's access decided what this call did or saw. A keyed function
-// that made the call then has its result withheld from a replay once that access changes.
-func (c *Call) ReliesOn(definitionID string) {
-	for above := c.Parent; above != nil && c.Caller != System; above = above.Parent {
-		if a := above.attempt; a != nil {
-			a.mu.Lock()
-			if a.relied == nil {
-				a.relied = map[string]bool{}
-			}
-			a.relied[definitionID] = true
-			a.mu.Unlock()
-		}
 	}
 }
