@@ -63,12 +63,11 @@ func (m *Module) restore(ctx context.Context, call *op.Call, req entitywire.Rest
 	if removed == nil || fieldID != "" && (d == nil || removed.TableID != "" && d.ColumnByID(removed.TableID) == nil) {
 		return declared, ErrNotRestorable
 	}
-	if err := json.Unmarshal(removed.Declaration, &declared); err != nil {
+	declared, err := catalog.Kept(removed, req.Key)
+	if err != nil {
 		return declared, err
 	}
-	if fieldID == "" {
-		declared.Key = cmp.Or(req.Key, declared.Key)
-	} else {
+	if fieldID != "" {
 		// Records saved since have no value for it, and its expressions may name what has changed.
 		f := declared.Fields[0]
 		f.Key, f.Required, f.Computed, f.RequiredWhen, f.EditableWhen, f.Eligible, f.Hierarchy = cmp.Or(req.Key, f.Key), false, "", "", "", "", nil

@@ -19,8 +19,11 @@ import (
 	"github.com/purlin/purlin/settings"
 )
 
-// applied holds the digest with which the last apply left each item that came from files.
+// applied holds the digest with which the last apply left each item that came from files. It holds
+// the other items too, under the prefix found.
 type applied map[string]string
+
+const found = "found "
 
 type state struct{ name, digest string }
 
@@ -43,9 +46,15 @@ func (m *module) states(snapshot *config.Snapshot) map[string]state {
 	return states
 }
 
-// overwritten names the items that differ from what was applied, and that would now change again.
-func (a applied) overwritten(current, next map[string]state) (names []string) {
-	for id, digest := range a {
+// overwritten names the items that differ from how the last apply left them, and that would now change again.
+func (a applied) overwritten(managed []string, current, next map[string]state) (names []string) {
+	left := maps.Clone(a)
+	for _, id := range managed {
+		if len(a) > 0 && a[id] == "" && current[id].digest != "" {
+			left[id] = a[found+id]
+		}
+	}
+	for id, digest := range left {
 		if current[id].digest != digest && next[id].digest != current[id].digest {
 			names = append(names, cmp.Or(current[id].name, next[id].name))
 		}
@@ -60,6 +69,11 @@ func (a applied) update(managed []string, next map[string]state) section.Plan {
 	maps.DeleteFunc(after, func(id, _ string) bool { return next[id].digest == "" })
 	for _, id := range managed {
 		after[id] = next[id].digest
+	}
+	for id, item := range next {
+		if after[id] == "" {
+			after[found+id] = item.digest
+		}
 	}
 	if maps.Equal(a, after) {
 		return section.Plan{}

@@ -68,7 +68,7 @@ func (m *module) apply(ctx context.Context, call *op.Call, req workspacewire.App
 	plans, summary, err := m.plan(ctx, call, req.Files, false)
 	defer section.Close(plans...)
 	if err == nil && len(summary.Edited) > 0 && !req.Overwrite {
-		err = ErrEdited.Msgf("This would overwrite edits made on the host since the last apply, to %s. Export them first, or give Overwrite (--overwrite).",
+		err = ErrEdited.Msgf("This would overwrite edits made on the host since the last apply, to %s. To keep them, export, and apply the export before you edit it. To undo them, give Overwrite (--overwrite).",
 			strings.Join(summary.Edited, ", ")).With("Edited", summary.Edited)
 	}
 	if err == nil {
@@ -103,7 +103,7 @@ func (m *module) plan(ctx context.Context, call *op.Call, files map[string]strin
 		summary.Findings, summary.Notes = append(summary.Findings, plan.Findings...), append(summary.Notes, plan.Notes...)
 	}
 	current, next := m.states(call.Config), m.states(request.Draft)
-	summary.Ignored, summary.Edited = ignored, applied.overwritten(current, next)
+	summary.Ignored, summary.Edited = ignored, applied.overwritten(managed, current, next)
 	summary.Missing, err = missing(ctx, m.db, request.Draft)
 	return append(plans, applied.update(managed, next)), summary, err
 }

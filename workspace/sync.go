@@ -54,7 +54,7 @@ func (f Folder) Plan(ctx context.Context) error {
 		for i, record := range finding.Records {
 			numbers[i] = record.Number
 		}
-		effect := map[bool]string{true: "in the way", false: "refused at their next save"}[finding.Blocking]
+		effect := map[bool]string{true: "in the way", false: "that do not meet a new condition"}[finding.Blocking]
 		if f.say("  records of %s %s: %d (%s). %s", finding.Definition, effect, finding.Count, strings.Join(numbers, ", "), finding.Message); finding.Blocking {
 			err = errors.New("stored records are in the way of this plan")
 		}

@@ -29,6 +29,11 @@ func (f *Field) Coerce(v value.Value) (value.Value, *fault.Error) {
 	return f.Parse(raw)
 }
 
+// HoldsFreeText reports whether the field takes any text, the empty one included.
+func (f *Field) HoldsFreeText() bool {
+	return f.Type == entitywire.String || f.Type == entitywire.Text || f.Type == entitywire.Markdown
+}
+
 // spellings lists the texts that say exactly what a value of the field says, the usual one first.
 func (f *Field) spellings(v value.Value) []string {
 	number := func(v value.Value) []string { return []string{string(v.AppendText(nil, f.Places)), v.String()} }
@@ -49,7 +54,7 @@ func (f *Field) spellings(v value.Value) []string {
 // if the result says the same: "7" becomes 7, and "007" does not.
 func (f *Field) Convert(was *Field, v value.Value) (value.Value, *fault.Error) {
 	switch {
-	case v.IsNull() || f.Kind != value.Text && (v == value.OfText("") || was.Type == entitywire.MultiSelect && f.Kind != value.JSON && IsBlank(v)):
+	case v.IsNull() || v == value.OfText("") && !f.HoldsFreeText() || was.Type == entitywire.MultiSelect && f.Kind != value.JSON && IsBlank(v):
 		return value.Value{}, nil
 	case was.Type == f.Type:
 		if converted, problem := f.Parse(was.AppendJSON(nil, v)); problem == nil {
@@ -72,7 +77,7 @@ func (f *Field) Convert(was *Field, v value.Value) (value.Value, *fault.Error) {
 			}
 		}
 	}
-	return value.Value{}, ErrLossy.Msgf("%s cannot become a %s without loss.", f.Label(), f.Type)
+	return value.Value{}, ErrLossy.Msgf("%s cannot be converted to %s without loss.", f.Label(), f.Type)
 }
 
 // anyJSON stands for whatever type a field had when a value was logged.

@@ -100,6 +100,10 @@ func (p *part) editable(f *field.Field) bool {
 	}
 }
 
+func (p *part) hasEffect(f *field.Field) bool {
+	return slices.ContainsFunc(p.shape.Effects, func(effect field.Effect) bool { return effect.Field == f })
+}
+
 // CheckEditable refuses what the caller changed and may not. It runs before anything else changes values.
 func (e *Edit) CheckEditable() {
 	e.eachPart(func(p *part) {
@@ -110,6 +114,8 @@ func (e *Edit) CheckEditable() {
 			}
 			if p.new[f.Slot] != before && !p.editable(f) {
 				p.refuse(f, field.ErrReadOnly.Msgf("%s cannot be changed here.", f.Label()))
+			} else if p.old == nil && !before.IsNull() && p.hasEffect(f) && !p.editable(f) {
+				p.shape.SetOwned(p.new, f, true) // Sending the default takes over no field that one may not write.
 			}
 		}
 	})

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -44,10 +42,8 @@ type mention struct {
 
 // follow returns the declaration with each text that it shares with this definition rewritten to
 // the new keys. A text that was edited is taken to use them already.
-func (d *Definition) follow(declared entitywire.Definition, r renames) (followed entitywire.Definition) {
-	copied, _ := json.Marshal(declared) // A deep copy of what was read from JSON.
-	_ = json.Unmarshal(copied, &followed)
-	unedited := map[[2]string]bool{}
+func (d *Definition) follow(declared entitywire.Definition, r renames) entitywire.Definition {
+	followed, unedited := deepCopy(declared), map[[2]string]bool{}
 	for _, m := range d.mentions(&d.Declared, r) {
 		unedited[[2]string{m.role, *m.text}] = true
 	}

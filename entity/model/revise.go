@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,18 @@ type Revision struct {
 // Change takes a definition from one state to the next. Old is nil if it is new, and New if it is removed.
 type Change struct {
 	Old, New *Definition
+	// Was is the declaration of Old in the new keys, so that a rename alone shows as no change of logic.
+	Was entitywire.Definition
+}
+
+// WasComputed returns the expression that computed a field before, in the new keys.
+func (c Change) WasComputed(f *field.Field) (source string) {
+	eachDeclared(&c.Was, func(was, _ *entitywire.Field) {
+		if was.ID == f.ID {
+			source = was.Computed
+		}
+	})
+	return source
 }
 
 // Removed lists the fields that a change to a definition that stays removes. A table stands for its own.
@@ -85,12 +98,15 @@ func (c *Catalog) Revise(r Revision) (*Catalog, []Change, map[int]*fault.Error) 
 		return nil, nil, gatherOthers(mistakes, declarations, len(r.Put))
 	}
 	for i, declared := range declarations {
-		change := Change{c.byID[declared.ID], next.byID[declared.ID]}
+		change := Change{Old: c.byID[declared.ID], New: next.byID[declared.ID]}
 		if change.Old != nil && bytes.Equal(change.New.Document(), change.Old.Document()) {
 			continue
 		}
 		if problem := change.check(); problem != nil {
 			return nil, nil, gatherOthers(map[int]*fault.Error{i: problem}, declarations, len(r.Put))
+		}
+		if change.Old != nil {
+			change.Was = change.Old.follow(change.Old.Declared, renames)
 		}
 		version, _ := strconv.Atoi(declared.RowVersion)
 		change.New.Declared.RowVersion, changes = strconv.Itoa(version+1), append(changes, change)
@@ -120,22 +136,6 @@ func (d *Definition) Document() []byte {
 	return document
 }
 
-// Restorable returns the removed field, or with "" the removed definition, that has the id and
-// still has its values. It returns nil if there is none.
-func (c *Catalog) Restorable(definitionID, fieldID string) *Removed {
-	if r := c.removed(definitionID, fieldID); r != nil && r.Declaration != nil {
-		return r
-	}
-	return nil
-}
-
-func (c *Catalog) removed(definitionID, fieldID string) *Removed {
-	if i := slices.IndexFunc(c.Removed, func(r Removed) bool { return r.DefinitionID == definitionID && r.FieldID == fieldID }); i >= 0 {
-		return &c.Removed[i]
-	}
-	return nil
-}
-
 // identify gives a declaration and its fields their ids. What has no id that this host knows is
 // the thing that has its key, unless another declaration claims that one by id, or else new.
 func (c *Catalog) identify(declared *entitywire.Definition, all []entitywire.Definition) *fault.Error {
@@ -163,6 +163,11 @@ func (c *Catalog) identify(declared *entitywire.Definition, all []entitywire.Def
 		return nil // Compiling refuses it.
 	}
 	exists := func(id string) bool { return old != nil && old.ColumnByID(id) != nil }
+	kept := c.keptFields(declared.ID)
+	taken := func(id string) bool {
+		_, isKept := kept[id]
+		return used[id] || exists(id) || isKept || c.removed(declared.ID, id) != nil
+	}
 	eachDeclared(declared, func(f, table *entitywire.Field) {
 		if exists(f.ID) || f.ID != "" && c.Restorable(declared.ID, f.ID) != nil {
 			return
@@ -174,7 +179,7 @@ func (c *Catalog) identify(declared *entitywire.Definition, all []entitywire.Def
 		if same := old.fieldAt(tableID, f.Key); same != nil && !used[same.ID] {
 			f.ID = same.ID
 		} else if f.ID == "" || c.removed(declared.ID, f.ID) != nil {
-			f.ID = newID(path, func(id string) bool { return used[id] || exists(id) || c.removed(declared.ID, id) != nil })
+			f.ID = newID(path, taken)
 		}
 		used[f.ID] = true
 	})
@@ -225,38 +230,29 @@ func newID(key string, taken func(string) bool) string {
 
 // check refuses what no conversion of values can follow.
 func (c Change) check() *fault.Error {
-	was := map[string]entitywire.Field{}
-	tableOf := map[string]string{}
-	note := func(declared *entitywire.Definition, outer string) {
-		eachDeclared(declared, func(f, table *entitywire.Field) {
-			if was[f.ID], tableOf[f.ID] = *f, outer; table != nil {
-				tableOf[f.ID] = table.ID
-			}
-		})
-	}
-	for _, r := range c.New.Catalog.Removed {
-		var declared entitywire.Definition
-		if r.DefinitionID == c.New.ID && r.Declaration != nil && json.Unmarshal(r.Declaration, &declared) == nil {
-			note(&declared, r.TableID)
-		}
-	}
-	if c.Old != nil {
-		note(&c.Old.Declared, "")
-	}
 	var problems fault.List
+	kept := c.New.Catalog.keptFields(c.New.ID)
 	for _, f := range c.New.AllFields() {
-		old, known := was[f.ID]
 		refuse := func(member, why string) {
 			problems.Add(ErrUnsupported.Msgf("The field %s %s.", f.Key, why).At(c.New.Member(f) + member))
 		}
-		switch hasColumn := old.Type != entitywire.Table && old.Type != entitywire.InverseReference; {
-		case !known:
-		case tableOf[f.ID] != TableID(f):
+		var old *field.Field
+		if c.Old != nil {
+			old = c.Old.ColumnByID(f.ID)
+		}
+		switch removed, isRestored := kept[f.ID]; {
+		case old != nil && TableID(old) != TableID(f), isRestored && removed.tableID != TableID(f):
 			refuse(".Id", "cannot move into or out of a table")
-		case old.Type != f.Type && (!hasColumn || f.Column == ""):
+		case old != nil && old.Type != f.Type && (old.Column == "" || f.Column == ""):
 			refuse(".Type", "cannot change its type to or from Table or InverseReference")
-		case (c.Old == nil || c.Old.ColumnByID(f.ID) == nil) && (old.Type != f.Type || old.Scale != nil && *old.Scale != f.Places):
-			refuse(".Type", "was removed, and must be restored with the type that it had")
+		case isRestored && !removed.fits(f):
+			refuse(".Type", "was removed, and must be restored with the type and the limits that it had. Change them afterwards")
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(kept)) {
+		removed := kept[id]
+		if returns := removed.with == "" && c.Old == nil || removed.with != "" && c.New.ColumnByID(removed.with) != nil; returns && c.New.ColumnByID(id) == nil {
+			problems.Add(ErrUnsupported.Msgf("What was removed must be restored whole, and the field %s with the Id %s is missing. Remove it afterwards.", removed.Key, id).At("Fields"))
 		}
 	}
 	return problems.Fault()

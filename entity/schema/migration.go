@@ -22,8 +22,8 @@ type migration struct {
 	*Plan
 	model.Change
 	// checked holds the fields whose stored values must be checked, and shadowed the columns that
-	// get new values.
-	checked, shadowed []*field.Field
+	// get new values. blank holds the new columns that start as empty shadows, to be indexed ahead.
+	checked, shadowed, blank []*field.Field
 	// conditionsChange is set if a rule or a condition is new or different.
 	conditionsChange bool
 	// seen is the place in the change log up to which every record has been looked at.
@@ -39,52 +39,69 @@ func same(a, b any) bool {
 	return bytes.Equal(x, y)
 }
 
-// limits returns the part of a declaration that says which values a field may hold.
+// limits returns the part of a declaration that a scan holds stored values against.
 func limits(f *field.Field) entitywire.Field {
-	return entitywire.Field{
-		Type: f.Type, Required: f.Required, Unique: f.Unique && f.Owner != nil, MaxLength: f.MaxLength, Pattern: f.Pattern, Semantic: f.Semantic,
-		Scale: f.Scale, Minimum: f.Minimum, Maximum: f.Maximum, Options: f.Options, Schema: f.Schema, Target: f.TargetID,
-	}
+	declared := model.Limits(f.Field, f.TargetID)
+	declared.Required, declared.Unique = f.Required, f.Unique && f.Owner != nil
+	return declared
 }
 
 func newMigration(p *Plan, change model.Change) *migration {
-	m := &migration{Plan: p, Change: change, counted: map[int]uuid.UUID{}, conditionsChange: !same(change.Old.Declared.Rules, change.New.Declared.Rules) ||
-		!same(change.Old.Declared.Statements, change.New.Declared.Statements)}
-	recompute := false
+	m := &migration{Plan: p, Change: change, counted: map[int]uuid.UUID{}}
+	m.conditionsChange = !same(m.Was.Rules, m.New.Declared.Rules) || !same(m.Was.Statements, m.New.Declared.Statements)
 	for _, f := range m.New.AllFields() {
 		old := m.Old.ColumnByID(f.ID)
-		if old == nil && (p.old.Restorable(m.New.ID, f.ID) != nil || f.Owner != nil && m.Old.ColumnByID(f.Owner.ID) == nil) {
-			continue // Its values are as they were, or it has no rows.
-		}
-		if old == nil {
-			old = field.System("", "", value.Null, false)
-			old.Field = entitywire.Field{Type: f.Type}
-		}
-		isNew := old.Key == ""
-		m.conditionsChange = m.conditionsChange || f.Eligible != old.Eligible || f.RequiredWhen != old.RequiredWhen
-		recompute = recompute || f.Computed != "" && (f.Computed != old.Computed || !same(m.Old.Declared.Statements, m.New.Declared.Statements))
-		if isNew && f.Required && f.Initial.IsNull() || !isNew && !same(limits(old), limits(f)) {
-			m.checked = append(m.checked, f)
-		}
-		if !isNew && (old.SQLType() != f.SQLType() || old.Semantic != f.Semantic || f.Kind == value.JSON && (old.Type != f.Type || old.Places != f.Places)) {
-			m.shadowed, recompute = append(m.shadowed, f), true
-		}
-		if !isNew && f.Type == entitywire.Markdown && old.Type != f.Type {
-			m.shadowed = append(m.shadowed, f.Parts[0])
-		}
-	}
-	for _, f := range m.New.AllFields() { // One computed field may feed another, so all are done.
-		if !recompute || f.Computed == "" || f.Owner != nil && m.Old.ColumnByID(f.Owner.ID) == nil || p.old.Restorable(m.New.ID, f.ID) != nil {
+		switch {
+		case !m.isScanned(f):
 			continue
-		}
-		for _, column := range append([]*field.Field{f, m.New.ShapeOf(f).Owned()}, f.Parts...) {
-			if column.Column != "" && !slices.Contains(m.shadowed, column) {
-				m.shadowed = append(m.shadowed, column)
+		case old == nil:
+			old = field.System("", "", value.Null, false)
+			if f.Required && f.Initial.IsNull() {
+				m.checked = append(m.checked, f)
+			} else if f.Required && f.Type == entitywire.Markdown {
+				m.shadow(f.Parts[0])
+			}
+		case !same(limits(old), limits(f)):
+			m.checked = append(m.checked, f)
+			if old.SQLType() != f.SQLType() || old.Semantic != f.Semantic || f.Kind == value.JSON && (old.Type != f.Type || old.Places != f.Places) ||
+				old.HoldsFreeText() && !f.HoldsFreeText() {
+				m.shadow(f)
+			}
+			if f.Type == entitywire.Markdown && old.Type != f.Type {
+				m.shadow(f.Parts[0])
 			}
 		}
-		m.checked = append(m.checked, f)
+		m.conditionsChange = m.conditionsChange || f.Eligible != old.Eligible || f.RequiredWhen != old.RequiredWhen
 	}
+	m.planRecomputing()
 	return m
+}
+
+// isScanned is false for a field whose values are as they were when it was removed, or whose table is new.
+func (m *migration) isScanned(f *field.Field) bool {
+	return m.old.Restorable(m.New.ID, f.ID) == nil && (f.Owner == nil || m.Old.ColumnByID(f.Owner.ID) != nil)
+}
+
+func (m *migration) shadow(columns ...*field.Field) {
+	for _, column := range columns {
+		if column.Column != "" && !slices.Contains(m.shadowed, column) {
+			m.shadowed = append(m.shadowed, column)
+		}
+	}
+}
+
+// planRecomputing has all computed fields computed anew, as one may feed another, if the expression
+// of one or the type of a value changes.
+func (m *migration) planRecomputing() {
+	computed := slices.DeleteFunc(m.New.AllFields(), func(f *field.Field) bool { return f.Computed == "" || !m.isScanned(f) })
+	if len(m.shadowed) == 0 && same(m.Was.Statements, m.New.Declared.Statements) &&
+		!slices.ContainsFunc(computed, func(f *field.Field) bool { return f.Computed != m.WasComputed(f) }) {
+		return
+	}
+	for _, f := range computed {
+		m.checked = append(m.checked, f)
+		m.shadow(append([]*field.Field{f, m.New.ShapeOf(f).Owned()}, f.Parts...)...)
+	}
 }
 
 // convert turns a record, or one of its rows, from how it is stored into how it will be.

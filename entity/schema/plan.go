@@ -77,20 +77,12 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 	if err := p.refusal(); err != nil {
 		return err
 	}
-	for _, d := range p.next.All() {
-		for _, index := range d.Indexes {
-			if p.existing.indexes[index.Name] || !p.canBuildAhead(index) {
-				continue
-			}
-			if _, err := p.session.Exec(ctx, createIndex(index, "CONCURRENTLY")); err != nil {
-				return p.explain(err)
-			}
-			p.existing.indexes[index.Name] = true
-		}
+	if err := p.buildIndexes(ctx); err != nil {
+		return p.explain(err)
 	}
 	for _, m := range p.migrations { // Leaves little for the switch to catch up on.
 		if err := m.catchUp(ctx, p.session); err != nil {
-			return err
+			return p.explain(err)
 		}
 	}
 	return p.refusal()
@@ -104,7 +96,7 @@ func (p *Plan) Commit(ctx context.Context, tx *txn.Tx) error {
 	}
 	for _, m := range p.migrations {
 		if err := m.finish(ctx, db); err != nil {
-			return err
+			return p.explain(err)
 		}
 	}
 	if err := p.refusal(); err != nil {
@@ -121,9 +113,7 @@ func (p *Plan) Commit(ctx context.Context, tx *txn.Tx) error {
 		}
 	}
 	for _, change := range p.changes {
-		if err := p.store(tx, change); err != nil {
-			return err
-		}
+		p.store(tx, change)
 	}
 	tx.Batch.Queue(pg.PlanByKey)
 	return p.refusal()

@@ -42,23 +42,26 @@ func (m *migration) preview(ctx context.Context, db pg.Querier) error {
 			return err
 		}
 	}
-	return m.checkTogether(ctx, db)
+	return m.checkTogether(ctx, db, withConditions)
 }
 
 // prepare looks at every record, and fills the shadow columns.
 func (m *migration) prepare(ctx context.Context, s *session) (err error) {
-	if err := m.checkTogether(ctx, s); err != nil || !m.needsScan() {
-		return err
-	}
-	for _, f := range m.shadowed {
+	m.planBlanks()
+	for _, f := range slices.Concat(m.shadowed, m.blank) {
 		if err := s.alter(ctx, "ALTER TABLE "+m.New.ShapeOf(f).Table+" ADD COLUMN "+shadowPrefix+f.Column+" "+f.SQLType()); err != nil {
 			return err
 		}
 	}
-	if m.seen, err = changelog.Settled(ctx, s); err != nil {
+	if m.needsScan() {
+		if m.seen, err = changelog.Settled(ctx, s); err == nil {
+			err = m.scan(ctx, s, nil, withShadows)
+		}
+	}
+	if err != nil {
 		return err
 	}
-	return m.scan(ctx, s, nil, withShadows)
+	return m.checkTogether(ctx, s, withShadows)
 }
 
 // catchUp looks again at the records that were saved since the last look.

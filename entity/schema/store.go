@@ -53,18 +53,17 @@ func Load(ctx context.Context, db pg.Querier, next *config.Snapshot) (*model.Cat
 }
 
 // store writes one changed definition, and notes what it removes and restores.
-func (p *Plan) store(tx *txn.Tx, change model.Change) error {
-	keep := func(fieldID, tableID string, declaration entitywire.Definition) error {
-		kept, err := json.Marshal(declaration)
+func (p *Plan) store(tx *txn.Tx, change model.Change) {
+	keep := func(fieldID, tableID string, declaration entitywire.Definition) {
 		tx.Batch.Queue(`
 			INSERT INTO purlin.removed VALUES ($1, $2, $3, $4, $5)
-			ON CONFLICT (definition_id, field_id) DO UPDATE SET removed_at = $4, declaration = $5`, change.Old.ID, fieldID, tableID, p.call.Now, kept)
-		return err
+			ON CONFLICT (definition_id, field_id) DO UPDATE SET removed_at = $4, declaration = $5`, change.Old.ID, fieldID, tableID, p.call.Now, p.old.Keep(declaration))
 	}
 	if change.New == nil {
 		tx.Batch.Queue(`DELETE FROM purlin.definitions WHERE id = $1`, change.Old.ID)
 		tx.Log(p.call.Entry("definition.Delete", change.Old.ID, change.Old.Document()))
-		return keep("", "", change.Old.Declared)
+		keep("", "", change.Old.Declared)
+		return
 	}
 	d, kind, present := change.New, "definition.Create", []string{""}
 	for _, f := range d.AllFields() {
@@ -73,15 +72,12 @@ func (p *Plan) store(tx *txn.Tx, change model.Change) error {
 	if change.Old != nil {
 		kind = "definition.Update"
 		for _, f := range change.Removed() {
-			if err := keep(f.ID, model.TableID(f), entitywire.Definition{Fields: []entitywire.Field{f.Field}}); err != nil {
-				return err
-			}
+			keep(f.ID, model.TableID(f), entitywire.Definition{Fields: []entitywire.Field{f.Field}})
 		}
 	}
 	tx.Batch.Queue(`DELETE FROM purlin.removed WHERE definition_id = $1 AND field_id = ANY($2)`, d.ID, present)
 	tx.Batch.Queue(`INSERT INTO purlin.definitions VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET document = $2`, d.ID, d.Document())
 	tx.Log(p.call.Entry(kind, d.ID, d.Document()))
-	return nil
 }
 
 // Sweep destroys the values of what was removed too long ago, and clears up after a change that was cut short.

@@ -45,11 +45,6 @@ func columnSQL(f *field.Field) string {
 	}
 }
 
-func createIndex(index model.Index, how string) string {
-	unique := map[bool]string{true: "UNIQUE "}[index.Unique]
-	return fmt.Sprintf("CREATE %sINDEX %s %s ON %s %s", unique, how, index.Name, index.Table, index.Body)
-}
-
 // storedIn returns the column in which a field's value lies.
 func storedIn(f *field.Field) *field.Field {
 	switch {
@@ -62,15 +57,7 @@ func storedIn(f *field.Field) *field.Field {
 }
 
 func (p *Plan) isShadowed(f *field.Field) bool {
-	return slices.ContainsFunc(p.migrations, func(m *migration) bool { return slices.Contains(m.shadowed, f) })
-}
-
-// canBuildAhead reports whether the index's columns hold now what they will after the switch.
-func (p *Plan) canBuildAhead(index model.Index) bool {
-	return !slices.ContainsFunc(index.Fields, func(f *field.Field) bool {
-		_, exists := p.existing.columns[index.Table][storedIn(f).Column]
-		return !exists || p.isShadowed(storedIn(f))
-	})
+	return slices.ContainsFunc(p.migrations, func(m *migration) bool { return slices.Contains(m.shadowed, f) || slices.Contains(m.blank, f) })
 }
 
 // statements returns the DDL that takes what exists to what the next catalog wants. Nothing that
@@ -83,9 +70,7 @@ func (p *Plan) statements() (statements []string) {
 			statements = append(statements, p.tableSQL(t)...)
 		}
 		for _, index := range d.Indexes {
-			if wanted[index.Name] = true; !p.existing.indexes[index.Name] || !p.canBuildAhead(index) {
-				indexes = append(indexes, createIndex(index, "IF NOT EXISTS"))
-			}
+			wanted[index.Name], indexes = true, append(indexes, p.indexSQL(index)...)
 		}
 		for _, f := range d.AllFields() {
 			if name := d.ForeignKey(f); f.Points() && (!p.existing.keys[name] || p.isShadowed(f)) {
@@ -151,8 +136,12 @@ func (p *Plan) tableSQL(t table) (statements []string) {
 			alter("ALTER COLUMN %s %s NOT NULL", f.Column, map[bool]string{true: "SET", false: "DROP"}[f.Required])
 		}
 	}
-	for name, notNull := range existing { // New records have no value for a removed field.
-		if notNull && strings.HasPrefix(name, "f_") && !slices.ContainsFunc(t.columns, func(f *field.Field) bool { return f.Column == name }) {
+	for name, notNull := range existing {
+		switch {
+		case slices.ContainsFunc(t.columns, func(f *field.Field) bool { return f.Column == name }):
+		case name == "owned": // Were it kept, a later effect would take what people write meanwhile for its own.
+			alter("DROP COLUMN %s", name)
+		case notNull && strings.HasPrefix(name, "f_"): // New records have no value for a removed field.
 			alter("ALTER COLUMN %s DROP NOT NULL", name)
 		}
 	}

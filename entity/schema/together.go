@@ -26,18 +26,35 @@ func (m *migration) isStoredAlready(f *field.Field) bool {
 	return m.Old.ColumnByID(f.ID) != nil && !slices.Contains(m.shadowed, f)
 }
 
+// isComparableAlready reports whether values that are equal in a field's column now will be so after the switch.
+func (m *migration) isComparableAlready(f *field.Field) bool {
+	return m.isStoredAlready(f) || f.Source == nil && f.Computed == "" && m.Old.ColumnByID(f.ID) != nil
+}
+
 func (m *migration) hasNewParent() bool {
 	return m.New.Parent != nil && (m.Old.Parent == nil || m.Old.Parent.ID != m.New.Parent.ID)
 }
 
 // checkTogether finds duplicates of what is to be unique, and cycles in what is to be a tree.
-func (m *migration) checkTogether(ctx context.Context, db pg.Querier) error {
+func (m *migration) checkTogether(ctx context.Context, db pg.Querier, how pass) error {
 	for _, index := range m.New.Indexes {
-		if !index.Unique || slices.ContainsFunc(m.Old.Indexes, func(old model.Index) bool { return old.Name == index.Name }) ||
-			slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return !m.isStoredAlready(f) }) {
+		columns := model.List(index.Fields, func(f *field.Field) string { return f.SQL("r") })
+		stored := !slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return !m.isStoredAlready(f) })
+		if !index.Unique || stored && slices.ContainsFunc(m.Old.Indexes, func(old model.Index) bool { return old.Name == index.Name }) {
 			continue
 		}
-		columns := model.List(index.Fields, func(f *field.Field) string { return f.SQL("r") })
+		if how == withShadows {
+			columns = m.inShadows(columns, index.Fields)
+		} else if slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return !m.isComparableAlready(f) }) {
+			continue
+		} else if !stored { // An empty text becomes no value.
+			columns = model.List(index.Fields, func(f *field.Field) string {
+				if m.isStoredAlready(f) {
+					return f.SQL("r")
+				}
+				return "NULLIF(r." + f.Column + "::text, '')"
+			})
+		}
 		err := m.noteAll(ctx, db, storedIn(index.Fields[0]), save.Duplicate(m.New.Own(), index.Fields...), `
 			SELECT id, number FROM (
 				SELECT id, number, count(*) OVER (PARTITION BY `+columns+`) AS sharing FROM `+m.New.Table+` r
