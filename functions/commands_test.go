@@ -202,3 +202,35 @@ func TestReplayIsWithheldOnceAccessHasChanged(t *testing.T) {
 	ws.Do(http.MethodPut, "admin/entity-definitions/item", item).OK()
 	Equal(t, true, strings.Contains(script(ann.Key("k"), "create a").OK().Body, "security.resultWithheld"))
 }
+
+func TestRunningAttemptKeepsItsLease(t *testing.T) {
+	t.Parallel()
+	ws, running := newApp(t), newMeeting(t)
+	call := Later(func() *Answer { return script(ws.Key("k"), "meet "+running.file) })
+	running.await()
+	ws.DB.Run(`UPDATE purlin.journal SET lease_until = '2000-01-01' WHERE result IS NULL`)
+	pgtest.Eventually(t, "a renewal", func() bool { return ws.DB.Int(`SELECT count(*) FROM purlin.journal WHERE lease_until > now()`) == 1 })
+	running.release()
+	call().OK()
+}
+
+func TestRetryWaitsForTheWriteOfTheAttemptThatItOvertakes(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	table, _ := ws.Table("item")
+	release := ws.DB.Hold(`LOCK ` + table + ` IN SHARE MODE`)
+	slow := Later(func() *Answer { return script(ws.Key("k"), "create a") })
+	ws.DB.AwaitWaiters(1)
+	retry := Later(func() *Answer { return script(ws.Another().Key("k"), "create a") })
+	ws.DB.AwaitWaiters(2) // The retry cannot even look at the claim while a write relies on it.
+	release()
+	Equal(t, slow().OK().Body, retry().OK().Body)
+	Equal(t, 1, ws.Count("item"))
+}
+
+func TestTextFromGoMustBeUnicode(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	script(ws.Client, "garble").Says("UTF-8")
+	Equal(t, 0, ws.Count("item"))
+}

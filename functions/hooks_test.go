@@ -3,6 +3,7 @@ package functions_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 
 	"github.com/purlin/purlin/host"
@@ -140,4 +141,29 @@ func TestMisbehavingHookFailsOnlyItsOwnSave(t *testing.T) {
 		Equal(t, status, saves().Status)
 	}
 	Equal(t, 60, ws.Count("item"))
+}
+
+func TestHookNeverSeesAReferenceThatIsRefused(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	closed := ws.Archive(ws.Create("room", Values{"closed": true}))
+	ws.TryCreate("visit", Values{"room": closed.ID}).Fails(422, "field.reference.notFound@room")
+}
+
+func TestDeployGetsPastHooksThatHang(t *testing.T) {
+	t.Parallel()
+	ws := newApp(t)
+	var mended atomic.Bool
+	saves := Later(func() *Answer {
+		return Together(4, func(int) (answer *Answer) {
+			for answer == nil || !mended.Load() {
+				answer = ws.TryCreate("item", Values{"name": "overrun"})
+			}
+			return answer
+		})[0]
+	})
+	ws.Apply(Files(t, app, map[string]string{"main.go": "package main\nimport \"github.com/purlin/purlin/sdk\"\nfunc main() { sdk.Serve() }"})).OK()
+	mended.Store(true)
+	saves()
+	ws.Create("item", Values{"name": "overrun"})
 }

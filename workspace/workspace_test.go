@@ -128,3 +128,14 @@ func TestReadSendsOnlyTheWorkspace(t *testing.T) {
 		t.Error("Init overwrote a workspace")
 	}
 }
+
+func TestHalfWrittenAccessIsRefused(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	for rule, message := range map[string]string{
+		"Where:":                        `a.yaml:5: "Where" has no value`,
+		`Where: "'clrk' in user.Roles"`: `There is no role "clrk"`,
+	} {
+		ws.Apply(map[string]string{"entities/a.yaml": "Key: a\nAccess:\n  - Role: everyone\n    Allow: [View]\n    " + rule}).Says(message)
+	}
+}

@@ -128,15 +128,16 @@ func (d *Document) convert(node ast.Node, member string, depth int) *fault.Error
 		d.json = append(d.json, "null"...)
 	case *ast.BoolNode:
 		d.json = strconv.AppendBool(d.json, n.Value)
-	case *ast.StringNode:
-		d.quote(n.Value)
 	case *ast.LiteralNode:
 		d.quote(n.Value.Value)
-	case *ast.IntegerNode, *ast.FloatNode, *ast.InfinityNode, *ast.NanNode:
-		if digits := n.GetToken().Value; jsontext.Value(digits).IsValid() {
+	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.InfinityNode, *ast.NanNode:
+		// A number is what JSON takes for one: 1e30 is, and 00731 is a code.
+		word := n.GetToken()
+		quoted := word.Type == token.SingleQuoteType || word.Type == token.DoubleQuoteType
+		if digits := jsontext.Value(word.Value); !quoted && digits.Kind() == '0' && digits.IsValid() {
 			d.json = append(d.json, digits...)
 		} else {
-			d.quote(digits) // Such as 00731, which is a code, and no octal number.
+			d.quote(word.Value)
 		}
 	default:
 		return d.errorAt(line, "Anchors, aliases and tags are not supported. Put text that starts with &, * or ! in quotes.")

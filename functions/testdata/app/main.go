@@ -186,6 +186,8 @@ func script(ctx context.Context, args scripted) (result []string, err error) {
 		switch verb, object, _ := strings.Cut(step, " "); verb {
 		case "create":
 			_, err = schema.ItemEntity.Create(ctx, schema.Item{Name: object})
+		case "garble":
+			_, err = schema.ItemEntity.Create(ctx, schema.Item{Name: "caf\xe9"})
 		case "stamp":
 			_, err = schema.ItemEntity.Create(ctx, schema.Item{ID: sdk.NewID(ctx, "stamp"), Name: "stamp", At: new(sdk.Now(ctx))})
 		case "random":
