@@ -247,6 +247,8 @@ func (c Change) check() *fault.Error {
 			refuse(".Type", "cannot change its type to or from Table or InverseReference")
 		case isRestored && !removed.fits(f):
 			refuse(".Type", "was removed, and must be restored with the type and the limits that it had. Change them afterwards")
+		case isRestored && f.Computed != "" && (removed.with == f.ID || removed.Computed != f.Computed):
+			refuse(".Computed", "was removed, so its kept values may be out of date. Leave out its Id to have it computed anew, or Computed to get them back")
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(kept)) {

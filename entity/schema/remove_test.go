@@ -122,3 +122,29 @@ func TestRemovedValuesAreDestroyedAfterThirtyDays(t *testing.T) {
 	record = ws.Read(record)
 	Equal(t, []string{"stays", "null", "1"}, []string{record.Text("x"), record.Text("notes"), cells(record, "lines", "qty")[0]})
 }
+
+func TestRestoredValuesNeverPassForComputedOnes(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: a, Fields: [{Key: qty, Type: Integer}, {Key: total, Type: Integer, Computed: record.qty * 2}]}`)
+	record, total := ws.Create("a", Values{"qty": 1}), ws.Definition("a").Fields[1]
+	change(ws, "a", remove("total")).OK()
+	ws.Update(record, Values{"qty": 5})
+	change(ws, "a", add(total)).Fails(422, unsupported+"@Fields[1].Computed")
+	total.ID = ""
+	change(ws, "a", add(total)).OK()
+	restore(ws, removed(ws)[0], "old_total").OK()
+	Equal(t, []string{"10", "2"}, []string{ws.Read(record).Text("total"), ws.Read(record).Text("old_total")})
+}
+
+func TestRemovedReferenceKeepsItsTarget(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: firm}`, `{Key: a, Fields: [{Key: firm, Type: Reference, Target: firm}]}`)
+	firm := ws.Create("firm", Values{})
+	ws.Create("a", Values{"firm": firm.ID})
+	change(ws, "a", remove("firm")).OK()
+	change(ws, "firm", func(d *entitywire.Definition) { d.Key = "company" }).OK()
+	firm.Entity = "company"
+	Equal(t, 409, ws.TryDelete(ws.Archive(ws.Read(firm))).Status)
+	restore(ws, removed(ws)[0], "").OK()
+	Equal(t, []string{firm.ID.String()}, column(ws, "a", "firm"))
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin/purlin/entity/field"
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -209,4 +210,35 @@ func TestValueWrittenWhileItsRuleWasOffIsKept(t *testing.T) {
 	a, b = ws.Update(a, Values{"x": 7}), ws.Update(b, Values{"x": 7})
 	ws.Define(fields+rule, other+rule)
 	Equal(t, []string{"7", "7"}, []string{ws.Update(a, Values{"y": 1}).Text("x"), ws.Update(b, Values{"y": 1}).Text("x")})
+}
+
+func TestReferencesStayValidAcrossARetype(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: firm}`, `{Key: other}`, `{Key: a, Fields: [{Key: x, Type: String}, {Key: lines, Type: Table, Fields: [{Key: y, Type: String}]}]}`)
+	firm := ws.Create("firm", Values{})
+	record := ws.Create("a", Values{"x": firm.ID, "lines": rows(Values{"y": firm.ID})})
+	point := func(key, target string) edit {
+		return on(key, func(f *entitywire.Field) { f.Type, f.Target = "Reference", target })
+	}
+	for _, key := range []string{"x", "y"} {
+		Equal(t, 1, len(offenders(ws, "a", point(key, "other"))))
+		change(ws, "a", point(key, "firm")).OK()
+		Equal(t, 422, change(ws, "a", point(key, "other")).Says("Records in the way: 1").Status)
+	}
+	firm = ws.Archive(firm)
+	Equal(t, 409, ws.TryDelete(firm).Status)
+	change(ws, "a", retype("x", "String"), retype("y", "String")).OK()
+	ws.TryDelete(firm).OK()
+	Equal(t, []string{firm.ID.String()}, cells(ws.Read(record), "lines", "y"))
+}
+
+func TestUserWhoDoesNotExistIsNamed(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: a, Fields: [{Key: x, Type: String}]}`)
+	ws.User("ann")
+	for _, x := range []string{"ann", "nobody", "", "admin"} {
+		ws.Create("a", Values{"x": x})
+	}
+	Equal(t, map[string][]string{field.ErrReference.Name + "@x": {"2", "4"}}, offenders(ws, "a", retype("x", "User")))
+	change(ws, "a", retype("x", "Role")).Fails(422, disagree+"@Fields[0]").Says("1, 2.")
 }

@@ -139,8 +139,8 @@ func (m *migration) check(ctx context.Context, db pg.Querier, page []model.Row, 
 		edit.Compute(true)
 		edit.CheckValues()
 		for _, f := range m.checked {
-			if f.Owner == nil && f.Type == entitywire.Reference && !row[f.Slot].IsNull() && linked.Follow(m.New.Target(f), row[f.Slot]) == nil {
-				edit.Report(model.Path{Field: f}, f.Dangling())
+			if f.Type == entitywire.Reference {
+				m.checkTargets(edit, f)
 			} else if f.Series != nil && f.Required && row[f.Slot].IsNull() {
 				edit.Report(model.Path{Field: f}, f.Missing())
 			}
@@ -158,6 +158,23 @@ func (m *migration) check(ctx context.Context, db pg.Querier, page []model.Row, 
 	return converted, err
 }
 
+// checkTargets reports a reference, of the record or of any of its rows, that points to nothing.
+func (m *migration) checkTargets(edit *model.Edit, f *field.Field) {
+	for _, row := range rowsOf(edit.New, f.Owner) {
+		if !row[f.Slot].IsNull() && edit.Follow(m.New.Target(f), row[f.Slot]) == nil {
+			edit.Report(model.Path{Field: f}, f.Dangling())
+		}
+	}
+}
+
+// rowsOf returns the rows of a record's table, or with nil the record itself.
+func rowsOf(record model.Row, table *field.Field) [][]value.Value {
+	if table == nil {
+		return [][]value.Value{record}
+	}
+	return record[table.Slot].Rows()
+}
+
 // fillShadows writes the new values. A record that is saved meanwhile is looked at again later.
 func (m *migration) fillShadows(ctx context.Context, db pg.Querier, records []model.Row) error {
 	for _, table := range append([]*field.Field{nil}, m.New.Fields...) {
@@ -168,10 +185,7 @@ func (m *migration) fillShadows(ctx context.Context, db pg.Querier, records []mo
 		var owners pg.Array
 		var rows [][]value.Value
 		for _, record := range records {
-			own := [][]value.Value{record}
-			if table != nil {
-				own = record[table.Slot].Rows()
-			}
+			own := rowsOf(record, table)
 			for range own {
 				owners.AddID(record.ID())
 			}

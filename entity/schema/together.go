@@ -64,8 +64,32 @@ func (m *migration) checkTogether(ctx context.Context, db pg.Querier, how pass) 
 			return err
 		}
 	}
+	if err := m.findUnknownPrincipals(ctx, db); err != nil {
+		return err
+	}
 	if m.hasNewParent() && m.isStoredAlready(m.New.Parent) {
 		return m.findCycles(ctx, db)
+	}
+	return nil
+}
+
+// findUnknownPrincipals notes the records whose text is to be the id of a user or a role, and is none.
+func (m *migration) findUnknownPrincipals(ctx context.Context, db pg.Querier) error {
+	for _, f := range m.checked {
+		old := m.Old.ColumnByID(f.ID)
+		if !f.Points() || f.Kind != value.Text || old == nil || old.Kind != value.Text || old.Type == f.Type {
+			continue
+		}
+		from, column := m.New.Table+" r", f.SQL("r")
+		if f.Owner != nil {
+			from, column = from+" JOIN "+f.Owner.Rows.Table+" t ON t.owner_id = r.id", f.SQL("t")
+		}
+		err := m.noteAll(ctx, db, f, f.Dangling(), `
+			SELECT r.id, r.number FROM `+from+`
+			WHERE `+column+` <> '' AND NOT EXISTS (SELECT FROM `+pointedTable(m.New, f)+` p WHERE p.id = `+column+` COLLATE "C") ORDER BY r.number`)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -131,3 +131,15 @@ func TestOneOfRivalChangesWins(t *testing.T) {
 	Equal(t, map[int]int{200: 1, 409: 1}, Statuses(Together(2, func(i int) *Answer { return hosts[i].Do("PUT", definitions+"a", rivals[i]) })))
 	Equal(t, []string{"7"}, column(ws, "a", "x"))
 }
+
+func TestChangeThatLosesItsConnectionStartsAgain(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: a, Fields: [{Key: x, Type: String, Unique: true}]}`)
+	ws.Create("a", Values{"x": "7"})
+	whileIndexIsBuilt(t, ws, func() {
+		Equal(t, 1, ws.DB.Int(`SELECT pg_terminate_backend(pid, 10000)::integer FROM pg_stat_progress_create_index WHERE datname = current_database()`))
+	}, retype("x", "Integer")).OK()
+	Equal(t, []string{"7"}, ws.Column("a", "x", Values{"Filter": "record.x == 7"}))
+	ws.TryCreate("a", Values{"x": 7}).Fails(409, "instances.duplicate@x")
+	Equal(t, 0, ws.DB.Int(`SELECT count(*) FROM pg_index WHERE NOT indisvalid`))
+}
