@@ -72,7 +72,7 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 	}
 
 	// With every writer of a referring definition kept out, no new reference can slip past.
-	request := save.Request{LastOnly: view, Exclusive: []*model.Definition{view.Definition}, Refusal: view.CheckVersion(req.Expect)}
+	request := save.Request{Only: view, OnlyAt: len(sources), Exclusive: []*model.Definition{view.Definition}, Refusal: view.CheckVersion(req.Expect)}
 	for _, d := range view.Catalog.All() {
 		if d != view.Definition && referrersSQL(d, view.ID) != "" {
 			request.Exclusive = append(request.Exclusive, d)
@@ -80,7 +80,8 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 	}
 	request.Plan = func(ctx context.Context, db pg.Querier) ([]*save.Mutation, error) {
 		referrers, err := findReferrers(ctx, db, request.Exclusive, repoint, req.Reason)
-		return slices.Concat(sources, referrers, []*save.Mutation{target}), err // The sources free their unique values first.
+		// The sources free their unique values for the target, by whose new values the referrers are judged.
+		return slices.Concat(sources, []*save.Mutation{target}, referrers), err
 	}
 	return m.saveRecord(ctx, call, view, request)
 }

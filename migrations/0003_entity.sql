@@ -48,6 +48,10 @@ BEGIN
     IF octet_length(content) = char_length(content) THEN
         content := regexp_replace(lower(content COLLATE "C"), '[^a-z0-9]+', ' ', 'g');
     ELSE
+        -- To normalise a run of accents takes the square of its length. Latin, Han and Hangul letters end a run.
+        IF octet_length(content) > 500 THEN
+            content := regexp_replace(content COLLATE "C", '[^\u0001-\u02ff\u3100-\u9fff\uac00-\ud7a3]{251}', '\& ', 'g');
+        END IF;
         content := lower(normalize(content, NFKD) COLLATE purlin.letters);
         content := normalize(regexp_replace(content COLLATE "C", '[\u0300-\u036f]', '', 'g'), NFC);
         content := replace(replace(replace(translate(content, 'øłđħıς', 'oldhiσ'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe');

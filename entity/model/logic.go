@@ -62,6 +62,8 @@ func (c *compiler) expression(compile compileFunc, member, source string, purpos
 	switch {
 	case purpose == forComputed && (leaves || e.Volatile):
 		c.refuse(member, "A computed field reads only its own record, or it would go stale. Use Changes to copy a value when saving.")
+	case purpose == forComputed && f.Owner == nil && slices.ContainsFunc(e.Slots, isRestless):
+		c.refuse(member, "Of the host's own values, a computed field reads only Id, CreatedAt and CreatedBy, or it would go stale.")
 	case purpose == forAccess && leaves:
 		c.refuse(member, "An access condition cannot follow references.")
 	case purpose != forStatement && slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && l.Many }):
@@ -74,6 +76,11 @@ func (c *compiler) expression(compile compileFunc, member, source string, purpos
 		return e
 	}
 	return nil
+}
+
+// isRestless reports whether a record's slot may get its value while no logic runs.
+func isRestless(slot int) bool {
+	return slices.Contains([]int{SlotVersion, SlotNumber, SlotUpdatedAt, SlotUpdatedBy, SlotArchivedAt, SlotRank}, slot)
 }
 
 // optional compiles a condition that may be left out.
@@ -105,20 +112,49 @@ func (c *compiler) logic() {
 			computed = append(computed, field.Effect{Field: f, Value: c.valueFor(path+"Computed", f.Computed, forComputed, f), Computed: true})
 		}
 	}
+	changes := c.changes()
+	if c.problems.Fault() == nil {
+		c.addEffects(changes, c.inOrder(computed))
+	}
+	c.rules()
+}
+
+func (c *compiler) changes() (changes []field.Effect) {
 	for i, declared := range c.Declared.Changes {
 		path, f := fmt.Sprintf("Changes[%d].", i), c.own.Find(declared.Field)
 		if f == nil || f.Type == "" || f.Column == "" || f.Computed != "" || f.Series != nil {
 			c.refuse(path+"Field", "A change needs a Field, such as total or lines.price, that holds a value and is not computed or numbered.")
 			continue
 		}
-		c.ShapeOf(f).AddEffect(field.Effect{
+		changes = append(changes, field.Effect{
 			Field: f, Value: c.valueFor(path+"Value", declared.Value, forSave, f), When: c.optional(path+"When", declared.When, forSave, f),
 		})
 	}
-	if c.problems.Fault() == nil {
-		c.addComputed(computed)
+	return changes
+}
+
+// reads reports whether an effect needs the value of a field of its own record or row.
+func reads(e field.Effect, f *field.Field) bool {
+	return e.Field.Owner == f.Owner && (slices.Contains(e.Value.Slots, f.Slot) || e.When != nil && slices.Contains(e.When.Slots, f.Slot))
+}
+
+// addEffects puts the computed fields last. One that a change reads, directly or not, also runs
+// just before that change, which would otherwise see the value of the save before.
+func (c *compiler) addEffects(changes, computed []field.Effect) {
+	for _, change := range changes {
+		needed := []field.Effect{change}
+		for _, input := range slices.Backward(computed) {
+			if slices.ContainsFunc(needed, func(e field.Effect) bool { return reads(e, input.Field) }) {
+				needed = append(needed, field.Effect{Field: input.Field, Value: input.Value})
+			}
+		}
+		for _, e := range slices.Backward(needed) {
+			c.ShapeOf(e.Field).AddEffect(e)
+		}
 	}
-	c.rules()
+	for _, e := range computed {
+		c.ShapeOf(e.Field).AddEffect(e)
+	}
 }
 
 func (c *compiler) valueFor(member, source string, purpose use, f *field.Field) *expr.Expression {
@@ -129,21 +165,20 @@ func (c *compiler) valueFor(member, source string, purpose use, f *field.Field) 
 	return e
 }
 
-// addComputed puts each computed field after those that it reads.
-func (c *compiler) addComputed(waiting []field.Effect) {
+// inOrder puts each computed field after those that it reads.
+func (c *compiler) inOrder(waiting []field.Effect) (ordered []field.Effect) {
 	for len(waiting) > 0 {
 		ready := slices.IndexFunc(waiting, func(e field.Effect) bool {
-			return !slices.ContainsFunc(waiting, func(other field.Effect) bool {
-				return other.Field.Owner == e.Field.Owner && slices.Contains(e.Value.Slots, other.Field.Slot)
-			})
+			return !slices.ContainsFunc(waiting, func(other field.Effect) bool { return reads(e, other.Field) })
 		})
 		if ready < 0 {
 			c.refuse(c.Member(waiting[0].Field)+".Computed", "The computed field %s depends on itself, or on a field that does.", waiting[0].Field.Key)
-			return
+			return nil
 		}
-		c.ShapeOf(waiting[ready].Field).AddEffect(waiting[ready])
+		ordered = append(ordered, waiting[ready])
 		waiting = slices.Delete(waiting, ready, ready+1)
 	}
+	return ordered
 }
 
 func (c *compiler) rules() {

@@ -18,6 +18,9 @@ import (
 	"github.com/purlin/purlin/internal/value"
 )
 
+// errEntangled reports that an item was judged by the values of another one, which was then refused.
+var errEntangled = errors.New("an item relied on a refused one")
+
 // batch is one transaction: a group of single saves of one definition, or one unit alone.
 type batch struct {
 	*Pipeline
@@ -145,7 +148,10 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	case first.oneByOne:
 		err = b.writeOneByOne(ctx, first)
 	default:
-		if err = b.decide(ctx, saves); err == nil {
+		err = b.decide(ctx, saves)
+		if err == nil && first.Mode == Each && slices.ContainsFunc(saves, func(s *Save) bool { return s.reliedOn && s.problems.Fault() != nil }) {
+			err = errEntangled
+		} else if err == nil {
 			err = b.write(ctx, accepted(units))
 		}
 	}
@@ -180,6 +186,9 @@ func accepted(units []*unit) (saves []*Save) {
 			// An item's outcome is stored, so a failure that may pass must fail the request instead.
 			if problem := s.refusal(); u.Mode != Each || problem != nil && problem.Status == http.StatusServiceUnavailable {
 				problems.Add(problem)
+			}
+			if u.Only != nil && problems.Fault() != nil { // More could tell of records that the caller cannot see.
+				break
 			}
 		}
 		if u.err = problems.Err(); u.err == nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/fault"
@@ -25,6 +24,7 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		}
 		if s.propose(b.userExists); !s.stopped {
 			b.checkPointers(s)
+			s.restIfUnchanged(s.New) // Before any logic, which might stamp the time.
 		}
 	}
 	err := b.logic(ctx, saves, func(s *Save, e *model.Edit) {
@@ -46,8 +46,7 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		if s.edited {
 			e.Compute(true)
 		}
-		if s.Match != nil && s.writes() && !slices.ContainsFunc(e.Fields, func(f *field.Field) bool { return e.New[f.Slot] != e.Old[f.Slot] }) {
-			s.idle, s.stopped = entitywire.Unchanged, true
+		if s.restIfUnchanged(e.New); s.stopped {
 			return
 		}
 		e.CheckValues()
@@ -105,6 +104,7 @@ func (b *batch) sibling(d *model.Definition, id uuid.UUID) *Save {
 // pending lets a step's logic see what the other steps make of the records that it refers to.
 func (b *batch) pending(d *model.Definition, id uuid.UUID) model.Row {
 	if s := b.sibling(d, id); s != nil {
+		s.reliedOn = true
 		return s.New
 	}
 	return nil
@@ -166,6 +166,9 @@ func (b *batch) mayPointTo(s *Save, g model.Given) bool {
 	other := b.sibling(d, g.Value.UUID())
 	if g.Value.UUID() == s.ID && d == s.View.Definition {
 		other = s
+	}
+	if other != nil && other.New == nil && s.unit.oneByOne && g.Field.EligibleIf != nil { // It has no values yet to be judged by.
+		return false
 	}
 	return other != nil && (other.Kind == entitywire.SaveCreate && row == nil || other.Kind == entitywire.SaveRestore && row != nil && d.Allows(s.Call, entitywire.View, row))
 }

@@ -99,8 +99,10 @@ type Request struct {
 	// write the definitions in Exclusive, which must cover every mutation.
 	Plan      func(ctx context.Context, db pg.Querier) ([]*Mutation, error)
 	Exclusive []*model.Definition
-	// LastOnly gives a result for just the last mutation, which is one of this view.
-	LastOnly *model.View
+	// Only, if set, gives just the first refusal, or else a result for just the mutation at the place
+	// OnlyAt, which is one of this view.
+	Only   *model.View
+	OnlyAt int
 	// Refusal, if set, is the outcome of the whole request, unless it is a replay.
 	Refusal *fault.Error
 }
@@ -216,6 +218,9 @@ func (p *Pipeline) runAlone(ctx context.Context, u *unit, line *line) {
 		case err == nil:
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && b.hookFailure() != nil:
 			u.err = b.hookFailure() // A hook ran out of time in the middle of a read, which cost the transaction.
+		case errors.Is(err, errEntangled):
+			u.oneByOne = true
+			continue
 		case !pg.IsViolation(err):
 			u.err = err
 		case !u.oneByOne && (len(u.saves) > 1 || u.Mode == Each): // PostgreSQL does not say which row of a statement it refused.

@@ -31,8 +31,8 @@ type Result struct {
 
 func (u *unit) results() []Result {
 	saves := u.saves
-	if u.LastOnly != nil {
-		saves = saves[len(saves)-1:]
+	if u.Only != nil {
+		saves = saves[u.OnlyAt : u.OnlyAt+1]
 	}
 	results := make([]Result, len(saves))
 	for i, s := range saves {
@@ -70,8 +70,8 @@ func (p *Pipeline) replay(ctx context.Context, u *unit) ([]Result, error) {
 	if err := json.Unmarshal(u.receipt, &results); err != nil {
 		return nil, err
 	}
-	views := []*model.View{u.LastOnly}
-	if u.LastOnly == nil {
+	views := []*model.View{u.Only}
+	if u.Only == nil {
 		views = nil
 		for _, m := range u.Mutations {
 			views = append(views, m.View)

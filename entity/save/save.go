@@ -51,6 +51,8 @@ type Save struct {
 	stopped  bool
 	// edited is set once a participant has changed a value.
 	edited bool
+	// reliedOn is set once the logic of a save in the same request has read New.
+	reliedOn bool
 	// idle, if set, says why a save that is not refused writes nothing.
 	idle entitywire.Outcome
 	// earlier holds the imported versions before New.
@@ -128,6 +130,8 @@ func (s *Save) admit() *fault.Error {
 		return s.Refusal
 	case creates && !view.Grants(s.Call, action):
 		return view.Forbidden(action)
+	case s.Match != nil && !view.Grants(s.Call, entitywire.Create) && !view.Allows(s.Call, entitywire.View, s.Old):
+		return view.Forbidden(entitywire.Create) // As for a value that nothing has.
 	case !creates && (!s.locked || !view.Allows(s.Call, entitywire.View, s.Old)):
 		return cmp.Or(s.Match, model.ErrNoRecord.New())
 	case s.Match != nil && s.Old.Archived():
@@ -214,6 +218,13 @@ func (r *Repoint) repoint(shape *field.Shape, row model.Row) {
 }
 
 func (s *Save) changes(f *field.Field) bool { return s.Old == nil || s.New[f.Slot] != s.Old[f.Slot] }
+
+// restIfUnchanged ends an upsert whose values are those that its record has.
+func (s *Save) restIfUnchanged(row model.Row) {
+	if s.Match != nil && s.writes() && !slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return row[f.Slot] != s.Old[f.Slot] }) {
+		s.idle, s.stopped = entitywire.Unchanged, true
+	}
+}
 
 // checkFinalAccess refuses a state that the caller may not make. Validations read as the system,
 // so they must not run for one.

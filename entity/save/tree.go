@@ -72,7 +72,10 @@ func refuseCycles(parents map[uuid.UUID]uuid.UUID, moves, all []*Save) {
 			parents[s.ID] = newParent(s)
 		}
 	}
-	for _, s := range moves {
+	for _, s := range all {
+		if s.View.Definition != moves[0].View.Definition || !s.Open() || s.New == nil || !s.changes(s.View.Parent) {
+			continue
+		}
 		at := newParent(s)
 		for steps := 0; at != uuid.Nil && at != s.ID && steps <= len(parents); steps++ {
 			at = parents[at]

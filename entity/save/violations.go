@@ -39,15 +39,18 @@ func Duplicate(view *model.View, fields ...*field.Field) *fault.Error {
 // explain stops the save that a violation is about, and returns its refusal. The server's own text
 // is never shown, as it may quote a record that the caller cannot see.
 func (b *batch) explain(err error) error {
-	for _, s := range b.writing {
-		if problem := blame(s, pg.Failure(err)); problem != nil {
-			s.Stop(problem)
+	failure := pg.Failure(err)
+	for _, s := range b.writing { // The detail of a foreign key's violation holds the id.
+		if s.Kind == entitywire.SaveDelete && failure.Code == pg.ForeignKeyViolation && strings.Contains(failure.Detail, s.ID.String()) {
+			s.Stop(ErrReferenced.New())
 			return s.refusal()
 		}
 	}
-	if i := slices.IndexFunc(b.writing, func(s *Save) bool { return s.Kind == entitywire.SaveDelete }); i >= 0 && pg.Failure(err).Code == pg.ForeignKeyViolation {
-		b.writing[i].Stop(ErrReferenced.New())
-		return b.writing[i].refusal()
+	for _, s := range b.writing {
+		if problem := blame(s, failure); problem != nil {
+			s.Stop(problem)
+			return s.refusal()
+		}
 	}
 	return err
 }
@@ -77,8 +80,9 @@ func blame(s *Save, failure *pgconn.PgError) *fault.Error {
 
 // findDuplicates tells a dry run what the unique indexes would.
 func (b *batch) findDuplicates(ctx context.Context, s *Save) error {
+	lacks := func(f *field.Field) bool { return f.Of(s.New).IsNull() || slices.Contains(s.unusable, f.Slot) }
 	for _, index := range s.View.Indexes {
-		if s.stopped || !index.Unique || slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return f.Of(s.New).IsNull() }) {
+		if s.stopped || !index.Unique || slices.ContainsFunc(index.Fields, lacks) {
 			continue
 		}
 		sql, args := `SELECT FROM `+s.View.Table+` r WHERE r.archived_at IS NULL AND r.id <> $1`, pg.Args{s.ID}
