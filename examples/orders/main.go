@@ -1,0 +1,15 @@
+// The logic of a small order book.
+package main
+
+import (
+	"workspace/schema"
+
+	"github.com/purlin/purlin/sdk"
+)
+
+func main() {
+	sdk.Serve(
+		sdk.Validation("order.withinCredit", schema.OrderEntity, withinCredit, sdk.Reads(schema.OrderEntity), sdk.ReadsByID(schema.CustomerEntity)),
+		sdk.Command("customer.credit", credit, sdk.Permission("orders.credit")),
+	)
+}

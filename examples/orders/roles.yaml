@@ -1,0 +1,6 @@
+- Id: accounts
+  Name: Accounts
+  Permissions: [orders.credit]
+- Id: sales
+  Name: Sales
+  Permissions: [orders.credit]
