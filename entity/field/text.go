@@ -35,6 +35,9 @@ var stringType = behaviour{
 		if f.Semantic != "" && f.Semantic != entitywire.TimeZone {
 			return invalid("Semantic", "Semantic must be one of %s.", fault.Choices(f.Semantic.Enum()))
 		}
+		if f.Semantic == entitywire.TimeZone {
+			f.Literal = zoneLiteral
+		}
 		return cmp.Or(configureText(f), configureSeries(f))
 	},
 	normalise: func(f *Field, v value.Value) (value.Value, error) {
@@ -61,6 +64,12 @@ var textType = behaviour{
 	kind: value.Text, settings: []string{"MaxLength", "Pattern"}, configure: configureText, check: checkLength, unordered: true,
 }
 
+// zoneLiteral lets a filter find a zone by any of its names.
+func zoneLiteral(text string) (value.Value, error) {
+	zone, _ := zones.Canonical(text)
+	return value.OfText(cmp.Or(zone, text)), nil
+}
+
 func breaksLine(r rune) bool {
 	return unicode.IsControl(r) && r != '\t' || r == '\u2028' || r == '\u2029'
 }
@@ -79,10 +88,13 @@ func configureText(f *Field) *fault.Error {
 	if f.Pattern == "" {
 		return nil
 	}
+	if len(f.Pattern) > maxRegexpLength {
+		return invalid("Pattern", "Pattern may have %d bytes at most.", maxRegexpLength)
+	}
 	_, err := regexp.Compile(f.Pattern)
 	whole, wholeErr := regexp.Compile(`^(?:` + f.Pattern + `)$`)
-	if err = cmp.Or(err, wholeErr); err != nil || len(f.Pattern) > maxRegexpLength {
-		return invalid("Pattern", "Pattern must be a regular expression of %d bytes at most: %.200v.", maxRegexpLength, err)
+	if err = cmp.Or(err, wholeErr); err != nil {
+		return invalid("Pattern", "Pattern must be a regular expression: %.200v.", err)
 	}
 	f.limits = append(f.limits, func(v value.Value) *fault.Error {
 		if v.Text() != "" && !whole.MatchString(v.Text()) {

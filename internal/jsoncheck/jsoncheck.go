@@ -37,7 +37,7 @@ func Compile(schema []byte) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	const location = "urn:purlin:schema"
+	const location = "purlin:///schema" // Against a URN, every relative reference would mean the schema itself.
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // No reference may reach a file or the network.
 	compiler.AssertFormat()
