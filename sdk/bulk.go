@@ -13,7 +13,11 @@ import (
 // Outcome is what became of one record of a bulk call. A refusal is an outcome, and no error of the call.
 type Outcome = entitywire.ItemResult
 
-func (e *Entity[T]) bulk(ctx context.Context, path string, request any) ([]Outcome, error) {
+// bulk sends a request of n items. The host refuses one of none, which for a caller is just nothing to do.
+func (e *Entity[T]) bulk(ctx context.Context, path string, n int, request any) ([]Outcome, error) {
+	if n == 0 {
+		return nil, nil
+	}
 	var result entitywire.BulkResult
 	err := Call(ctx, http.MethodPost, e.path(path), request, &result)
 	return result.Items, err
@@ -35,7 +39,7 @@ func (e *Entity[T]) BulkCreate(ctx context.Context, records []T) ([]Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	return e.bulk(ctx, "/bulk-create", request)
+	return e.bulk(ctx, "/bulk-create", len(records), request)
 }
 
 // BulkUpdate saves what change does to each of up to 1,000 records that were read before.
@@ -44,7 +48,7 @@ func (e *Entity[T]) BulkUpdate(ctx context.Context, records []T, change func(i i
 	if err != nil {
 		return nil, err
 	}
-	return e.bulk(ctx, "/bulk-update", request)
+	return e.bulk(ctx, "/bulk-update", len(records), request)
 }
 
 // BulkUpsert updates the record that has each one's value of the unique field matchOn, or else creates it.
@@ -57,7 +61,7 @@ func (e *Entity[T]) BulkUpsert(ctx context.Context, matchOn string, records []T)
 	if err != nil {
 		return nil, err
 	}
-	return e.bulk(ctx, "/bulk-upsert", entitywire.UpsertRequest{MatchOn: matchOn, BulkRequest: request})
+	return e.bulk(ctx, "/bulk-upsert", len(records), entitywire.UpsertRequest{MatchOn: matchOn, BulkRequest: request})
 }
 
 // Version is a whole record as it was from one moment on, in another system.
@@ -87,5 +91,5 @@ func (e *Entity[T]) ImportHistory(ctx context.Context, records ...[]Version[T]) 
 			before = after
 		}
 	}
-	return e.bulk(ctx, "/import-history", request)
+	return e.bulk(ctx, "/import-history", len(records), request)
 }

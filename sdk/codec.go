@@ -123,15 +123,32 @@ func (c *codec) snapshot(from reflect.Value) (s snapshot, err error) {
 			}
 		case f.zeroIsEmpty && field.IsZero():
 			s.values[f.key] = null
-		case plain.Kind() == reflect.String && !utf8.ValidString(plain.String()): // JSON would quietly mend it.
+		case hasBrokenText(plain): // JSON would quietly mend it.
 			return s, Reject(f.key, "field.type", "The text is not valid UTF-8, as after cutting a string in the middle of a character.")
 		default:
-			if s.values[f.key], err = json.Marshal(field.Addr().Interface()); err != nil {
+			v := field.Addr().Interface()
+			if plain.IsValid() && plain.Type() == reflect.TypeFor[time.Time]() { // RFC 3339 would drop the seconds of a zone's offset.
+				moment, _ := reflect.TypeAssert[time.Time](plain)
+				v = moment.UTC()
+			}
+			if s.values[f.key], err = json.Marshal(v); err != nil {
 				return s, fmt.Errorf("write the field %s: %w", f.key, err)
 			}
 		}
 	}
 	return s, nil
+}
+
+// hasBrokenText reports whether a string, or a part of an address, is not valid UTF-8.
+func hasBrokenText(v reflect.Value) bool {
+	if v.IsValid() && v.Type() == reflect.TypeFor[Address]() {
+		for i := range v.NumField() {
+			if hasBrokenText(v.Field(i)) {
+				return true
+			}
+		}
+	}
+	return v.Kind() == reflect.String && !utf8.ValidString(v.String())
 }
 
 // since returns the values that differ from before. For something new that is a zero snapshot, so
@@ -150,9 +167,10 @@ func (s snapshot) since(before snapshot) entitywire.Values {
 		for _, row := range old {
 			byID[row.id] = row
 		}
+		delete(byID, uuid.Nil) // To the host a row with no id is new, so it needs all its values.
 		for i, row := range rows {
 			sent[i] = entitywire.Item{ID: row.id, Values: row.since(byID[row.id])}
-			differs = differs || row.id != old[i].id || len(sent[i].Values) > 0
+			differs = differs || row.id != old[i].id || len(row.since(old[i])) > 0
 		}
 		if differs {
 			changed[key], _ = json.Marshal(sent) // Its values are JSON already.

@@ -1,0 +1,42 @@
+Key: sample
+Fields:
+  - { Key: undo, Type: Boolean }
+  - { Key: string, Type: String }
+  - { Key: zone, Type: String, Semantic: TimeZone }
+  - { Key: text, Type: Text }
+  - { Key: markdown, Type: Markdown }
+  - { Key: integer, Type: Integer }
+  - { Key: decimal, Type: Decimal, Scale: 4 }
+  - { Key: boolean, Type: Boolean }
+  - { Key: json, Type: Json }
+  - { Key: date, Type: Date }
+  - { Key: time, Type: Time }
+  - { Key: date_time, Type: DateTime }
+  - { Key: select, Type: Select, Options: [{ Key: a }, { Key: b }, { Key: "3" }] }
+  - { Key: multi_select, Type: MultiSelect, Options: [{ Key: a }, { Key: b }, { Key: "3" }] }
+  - { Key: money, Type: Money, Scale: 4 }
+  - { Key: address, Type: Address }
+  - { Key: reference, Type: Reference, Target: sample }
+  - { Key: user, Type: User }
+  - { Key: role, Type: Role }
+  - Key: table
+    Type: Table
+    Fields:
+      - { Key: string, Type: String }
+      - { Key: zone, Type: String, Semantic: TimeZone }
+      - { Key: text, Type: Text }
+      - { Key: markdown, Type: Markdown }
+      - { Key: integer, Type: Integer }
+      - { Key: decimal, Type: Decimal, Scale: 4 }
+      - { Key: boolean, Type: Boolean }
+      - { Key: json, Type: Json }
+      - { Key: date, Type: Date }
+      - { Key: time, Type: Time }
+      - { Key: date_time, Type: DateTime }
+      - { Key: select, Type: Select, Options: [{ Key: a }, { Key: b }, { Key: "3" }] }
+      - { Key: multi_select, Type: MultiSelect, Options: [{ Key: a }, { Key: b }, { Key: "3" }] }
+      - { Key: money, Type: Money, Scale: 4 }
+      - { Key: address, Type: Address }
+      - { Key: reference, Type: Reference, Target: sample }
+      - { Key: user, Type: User }
+      - { Key: role, Type: Role }
