@@ -56,7 +56,7 @@ func anyJSON(depth int) jsonGenerator {
 		return leaf
 	}
 	inner := anyJSON(depth - 1)
-	name := func(member string) string { return member[:strings.Index(member, "\x00")] }
+	name := func(member string) string { return strings.Split(member, "\x00")[0] }
 	members := joined("{", "}", rapid.SliceOfNDistinct(pair("%s\x00%s", anyText, inner), 0, 3, name))
 	return rapid.OneOf(leaf, joined("[", "]", rapid.SliceOfN(inner, 0, 3)), rapid.Map(members, strings.NewReplacer("\x00", ":").Replace))
 }

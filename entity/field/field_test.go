@@ -222,7 +222,7 @@ func TestTextThatCannotBeStoredIsRefusedEverywhere(t *testing.T) {
 		for path, bodies := range map[string][]string{
 			"": {`{"Values":{"body":%s}}`, `{"Values":{"any":[%s]}}`, `{"Values":{"rows":[{"Values":{"name":%s}}]}}`, `{"Values":{"rows":[{"Values":{%s:1}}]}}`},
 			"/query": {
-				`{"Filter":"record.name == params.v","Params":{"v":%s}}`, `{"Sort":[%s]}`, `{"Select":[%s]}`, `{"Include":[%s]}`, `{"Cursor":%s}`,
+				`{"Filter":"record.name == params.v","Params":{"v":%s}}`, `{"Sort":[%s]}`, `{"Select":[%s]}`, `{"Include":[%s]}`, `{"Cursor":%s}`, `{"Search":%s}`,
 			},
 			"/aggregate":   {`{"TimeZone":%s}`, `{"GroupBy":[{"Field":%s}]}`},
 			"/bulk-upsert": {`{"MatchOn":%s,"Items":[{"Values":{}}]}`},

@@ -13,6 +13,7 @@ import (
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
 )
 
 // The limits of a search.
@@ -43,6 +44,8 @@ func (m *match) readSearch(text string) error {
 		return ErrBadSearch.Msgf("The definition %s has no Search targets.", m.view.Key).At("Search")
 	case len(text) > MaxSearchLength || len(m.words) > MaxSearchWords:
 		return ErrBadSearch.Msgf("A search has %d bytes and %d words at most.", MaxSearchLength, MaxSearchWords).At("Search")
+	case !value.IsStorable(text):
+		return ErrBadSearch.Msgf("A search cannot hold a NUL character.").At("Search")
 	case len(m.words) == 0:
 		m.words, m.where = nil, m.where+" AND FALSE"
 	}

@@ -43,7 +43,7 @@ Access:
   - {Role: everyone, Allow: [View, Create, Update], Where: record.CreatedBy == user.Id}
 `
 
-func lines(qty int, price string) []Values { return items(Values{"qty": qty, "price": price}) }
+func lines(qty int) []Values { return items(Values{"qty": qty, "price": "5"}) }
 
 func TestComputedFieldsFollowTheirInputsUntilTakenOver(t *testing.T) {
 	t.Parallel()
@@ -53,13 +53,13 @@ func TestComputedFieldsFollowTheirInputsUntilTakenOver(t *testing.T) {
 	order := ws.Create("order", Values{"lines": items(Values{"product": product.ID, "qty": 2}, Values{"product": product.ID, "qty": 1, "price": "1"})})
 	Equal(t, []string{"61.20", "122.40", "true"}, sums(order))
 
-	order = ws.Update(order, Values{"lines": lines(1, "5"), "total": "61.20"}) // A form sends back what it was given.
+	order = ws.Update(order, Values{"lines": lines(1), "total": "61.20"}) // A form sends back what it was given.
 	Equal(t, []string{"5.00", "10.00", "false"}, sums(order))
-	order = ws.Update(ws.Update(order, Values{"total": "4", "review": true}), Values{"lines": lines(2, "5")})
+	order = ws.Update(ws.Update(order, Values{"total": "4", "review": true}), Values{"lines": lines(2)})
 	Equal(t, []string{"4.00", "8.00", "true"}, sums(order))
 	order = ws.Update(order, Values{"total": nil, "review": nil})
 	Equal(t, []string{"10.00", "20.00", "false"}, sums(order))
-	ws.TryUpdate(order, Values{"lines": lines(300, "5")}).Fails(422, "order.large")
+	ws.TryUpdate(order, Values{"lines": lines(300)}).Fails(422, "order.large")
 }
 
 func TestComputedFieldThatCouldGoStaleIsRefused(t *testing.T) {
@@ -89,12 +89,12 @@ Changes:
 func TestRequiredWhenAndEditableWhen(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define(products, orders)
-	order := ws.Create("order", Values{"lines": lines(1, "5")})
+	order := ws.Create("order", Values{"lines": lines(1)})
 	ws.TryUpdate(order, Values{"status": "closed", "outcome": " "}).Fails(422, "field.required@outcome")
-	order = ws.Update(order, Values{"status": "closed", "outcome": "sent", "lines": lines(2, "5")})
+	order = ws.Update(order, Values{"status": "closed", "outcome": "sent", "lines": lines(2)})
 	ws.TryUpdate(order, Values{"outcome": nil}).Fails(422, "field.required@outcome")
 	ws.TryUpdate(order, Values{"lines": nil}).Fails(422, "field.readOnly@lines")
-	ws.TryUpdate(order, Values{"status": "open", "lines": lines(3, "5")}).Fails(422, "field.readOnly@lines")
+	ws.TryUpdate(order, Values{"status": "open", "lines": lines(3)}).Fails(422, "field.readOnly@lines")
 	ws.Update(order, Values{"code": "a", "lines": order.Values["lines"]})
 	Equal(t, []string{"10.00"}, ws.Column("order", "total", Values{"Filter": "statement.closed"}))
 }
@@ -109,7 +109,7 @@ func TestDryRunGivesValuesAndAllErrorsAndWritesNothing(t *testing.T) {
 		return run, refusal.Problems()
 	}
 	closed := ws.Create("order", Values{"code": "a", "status": "closed", "outcome": "sent"})
-	run, problems := try(ws.Client, Values{"Values": Values{"code": "a", "status": "closed", "review": 5, "lines": lines(300, "5")}})
+	run, problems := try(ws.Client, Values{"Values": Values{"code": "a", "status": "closed", "review": 5, "lines": lines(300)}})
 	Equal(t, []string{"field.type@review", "field.readOnly@lines", "field.required@outcome", "order.large", "instances.duplicate@code"}, problems)
 	Equal(t, `"1500.00"`, string(run.Record.Values["total"]))
 

@@ -32,10 +32,10 @@ func change(ws *Workspace, key string, edits ...edit) *Answer {
 	return ws.Do(http.MethodPut, definitions+key+"?AllowRemoval=true", edited(ws, key, edits))
 }
 
-// offenders previews a change, and returns the records' numbers by "code@field".
-func offenders(ws *Workspace, key string, edits ...edit) map[string][]string {
+// offenders previews a change to the definition a, and returns the records' numbers by "code@field".
+func offenders(ws *Workspace, edits ...edit) map[string][]string {
 	numbers := map[string][]string{}
-	for _, finding := range Data[entitywire.Preview](ws.Post(definitions+key+"/preview", edited(ws, key, edits))).Findings {
+	for _, finding := range Data[entitywire.Preview](ws.Post(definitions+"a/preview", edited(ws, "a", edits))).Findings {
 		for _, record := range finding.Records {
 			numbers[finding.Code+"@"+finding.Field] = append(numbers[finding.Code+"@"+finding.Field], record.Number)
 		}

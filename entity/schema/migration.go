@@ -157,9 +157,10 @@ func (m *migration) note(row model.Row, f *field.Field, problem *fault.Error, bl
 	if f != nil {
 		finding.Field = f.Path()
 	}
-	if finding.Code == field.ErrOption.Name { // Its own message would show a value to someone who may not view the record.
+	switch finding.Code { // Their own messages would show a value to someone who may not view the record.
+	case field.ErrOption.Name:
 		finding.Message = f.Label() + " has a value that is not among its options."
-	} else if finding.Code == field.ErrSchema.Name {
+	case field.ErrSchema.Name:
 		finding.Message = f.Label() + " has a value that does not fit its schema."
 	}
 	i := slices.IndexFunc(m.findings, func(other entitywire.Finding) bool { return other.Field == finding.Field && other.Code == finding.Code })

@@ -28,7 +28,7 @@ func TestRetypeNamesTheRecordsInItsWayAndChangesNothing(t *testing.T) {
 	bad, before := ws.Create("a", Values{"x": "n/a"}), ws.Definition("a")
 	archived := ws.Archive(ws.Create("a", Values{"x": "007"}))
 
-	Equal(t, map[string][]string{"field.notConvertible@x": {"A-3", "A-4"}}, offenders(ws, "a", retype("x", "Integer")))
+	Equal(t, map[string][]string{"field.notConvertible@x": {"A-3", "A-4"}}, offenders(ws, retype("x", "Integer")))
 	change(ws, "a", retype("x", "Integer")).Fails(422, disagree+"@Fields[0]").Says("A-3, A-4")
 	Equal(t, before, ws.Definition("a"))
 	Equal(t, []string{"-48", "7", "n/a"}, column(ws, "a", "x"))
@@ -137,7 +137,7 @@ func TestTighteningNamesTheRecordsInItsWay(t *testing.T) {
 		"field.required@more:[1 2 3]":   add(entitywire.Field{Key: "more", Type: "String", Required: true}),
 		"@up:[1 2]":                     func(d *entitywire.Definition) { d.Parent = "up" },
 	} {
-		if got := offenders(ws, "a", e); len(got) != 1 || !strings.Contains(fmt.Sprint(got), want) {
+		if got := offenders(ws, e); len(got) != 1 || !strings.Contains(fmt.Sprint(got), want) {
 			t.Errorf("want %s, got %v", want, got)
 		}
 		Equal(t, 422, change(ws, "a", e).Says("Records in the way").Status)
@@ -159,7 +159,7 @@ func TestPreviewShowsTheImpactOfEligibility(t *testing.T) {
 	old := ws.Create("a", Values{"firm": bad.ID})
 	onlyActive := on("firm", func(f *entitywire.Field) { f.Eligible = "target.active == true" })
 	var named [][]string
-	for _, numbers := range offenders(ws, "a", onlyActive) {
+	for _, numbers := range offenders(ws, onlyActive) {
 		named = append(named, numbers)
 	}
 	Equal(t, [][]string{{"2"}}, named)
@@ -195,7 +195,7 @@ func TestDuplicatesAreNamedAcrossARetype(t *testing.T) {
 		ws.Create("a", Values{"x": x})
 	}
 	edits := []edit{retype("x", "Decimal"), on("x", func(f *entitywire.Field) { f.Unique = true })}
-	Equal(t, []string{"1", "2"}, offenders(ws, "a", edits...)["instances.duplicate@x"][:2])
+	Equal(t, []string{"1", "2"}, offenders(ws, edits...)["instances.duplicate@x"][:2])
 	change(ws, "a", edits...).Fails(422, disagree+"@Fields[0]").Says("1, 2, 3, 4.")
 }
 
@@ -221,7 +221,7 @@ func TestReferencesStayValidAcrossARetype(t *testing.T) {
 		return on(key, func(f *entitywire.Field) { f.Type, f.Target = "Reference", target })
 	}
 	for _, key := range []string{"x", "y"} {
-		Equal(t, 1, len(offenders(ws, "a", point(key, "other"))))
+		Equal(t, 1, len(offenders(ws, point(key, "other"))))
 		change(ws, "a", point(key, "firm")).OK()
 		Equal(t, 422, change(ws, "a", point(key, "other")).Says("Records in the way: 1").Status)
 	}
@@ -239,6 +239,6 @@ func TestUserWhoDoesNotExistIsNamed(t *testing.T) {
 	for _, x := range []string{"ann", "nobody", "", "admin"} {
 		ws.Create("a", Values{"x": x})
 	}
-	Equal(t, map[string][]string{field.ErrReference.Name + "@x": {"2", "4"}}, offenders(ws, "a", retype("x", "User")))
+	Equal(t, map[string][]string{field.ErrReference.Name + "@x": {"2", "4"}}, offenders(ws, retype("x", "User")))
 	change(ws, "a", retype("x", "Role")).Fails(422, disagree+"@Fields[0]").Says("1, 2.")
 }

@@ -43,11 +43,12 @@ func (m *migration) checkTogether(ctx context.Context, db pg.Querier, how pass) 
 		if !index.Unique || stored && slices.ContainsFunc(m.Old.Indexes, func(old model.Index) bool { return old.Name == index.Name }) {
 			continue
 		}
-		if how == withShadows {
+		switch {
+		case how == withShadows:
 			columns = m.inShadows(columns, index.Fields)
-		} else if slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return !m.isComparableAlready(f) }) {
+		case slices.ContainsFunc(index.Fields, func(f *field.Field) bool { return !m.isComparableAlready(f) }):
 			continue
-		} else if !stored { // An empty text becomes no value.
+		case !stored: // An empty text becomes no value.
 			columns = model.List(index.Fields, func(f *field.Field) string {
 				if m.isStoredAlready(f) {
 					return f.SQL("r")

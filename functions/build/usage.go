@@ -25,7 +25,8 @@ func mentioned(files map[string]string) (identifiers, words map[string]bool) {
 		for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
 			if kind == token.IDENT {
 				identifiers[text] = true
-			} else if kind == token.STRING {
+			}
+			if kind == token.STRING {
 				for _, w := range word.FindAllString(text, -1) {
 					words[w] = true
 				}
