@@ -54,6 +54,12 @@ func (d *Definition) Grants(call *op.Call, action entitywire.Action) bool {
 		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) })
 }
 
+// AllowsAll reports whether the caller may take the action on every record.
+func (d *Definition) AllowsAll(call *op.Call, action entitywire.Action) bool {
+	return op.Administrators.Allows(call.Caller) ||
+		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) && s.where == nil })
+}
+
 // Allows reports whether the caller may take the action on this record.
 func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row) bool {
 	call.ReliesOn(d.ID)
@@ -65,8 +71,7 @@ func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row) bo
 // AllowsSQL is Allows for a WHERE clause, on the table that has the alias.
 func (d *Definition) AllowsSQL(call *op.Call, action entitywire.Action, alias string, args *pg.Args) string {
 	call.ReliesOn(d.ID)
-	if op.Administrators.Allows(call.Caller) ||
-		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) && s.where == nil }) {
+	if d.AllowsAll(call, action) {
 		return "TRUE"
 	}
 	conditions := []string{"FALSE"}

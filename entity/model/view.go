@@ -128,6 +128,9 @@ func (v *View) Only(paths []string) (*View, []int, *fault.Error) {
 	only, slots := *v, []int(nil)
 	only.shown = nil
 	for _, path := range paths {
+		if path == "DisplayName" { // Like the system columns, it always comes.
+			continue
+		}
 		f := v.Plain(path)
 		if table := v.Field(path); table != nil && table.Rows != nil {
 			f = table
@@ -169,9 +172,10 @@ func (v *View) Resolve(path string) (hops []Hop, _ error) {
 }
 
 // Scope returns what a filter sees. Paths reach only the records that the call may view or, if it
-// is nil, every record.
+// is nil, every record. A statement's author may name more than the caller can, and what the caller
+// may not view is then empty.
 func (v *View) Scope(call *op.Call) expr.Scope {
-	return expr.Scope{Record: v.shape(call, nil), Statement: func(name string) (string, expr.Shape, bool) {
+	return expr.Scope{Record: v.knownTo(call, v.shape(call, nil)), Statement: func(name string) (string, expr.Shape, bool) {
 		for _, s := range v.Declared.Statements {
 			if s.Key == name {
 				return s.Check, v.own.shape(call, nil), true
@@ -181,9 +185,28 @@ func (v *View) Scope(call *op.Call) expr.Scope {
 	}}
 }
 
-// RowScope is Scope for the rows of a table, which it calls record.
+// RowScope is Scope for the rows of a table, which it calls row.
 func (v *View) RowScope(call *op.Call, table *field.Field) expr.Scope {
-	return expr.Scope{Record: v.shape(call, table)}
+	return expr.Scope{Name: "row", Record: v.knownTo(call, v.shape(call, table))}
+}
+
+// knownTo leaves out of a shape the fields of those definitions in which the call may view nothing.
+func (v *View) knownTo(call *op.Call, shape expr.Shape) expr.Shape {
+	if call == nil {
+		return shape
+	}
+	return func(name string) (expr.Column, bool) {
+		c, found := shape(name)
+		if c.Link == nil {
+			return c, found
+		}
+		if target, leaves := c.Link.Target.(*Definition); leaves && !target.Grants(call, entitywire.View) {
+			c.Link.Shape = func(string) (expr.Column, bool) { return expr.Column{}, false }
+			return c, !c.Link.Many
+		}
+		c.Link.Shape = v.knownTo(call, c.Link.Shape)
+		return c, true
+	}
 }
 
 func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
@@ -198,6 +221,9 @@ func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
 
 func (v *View) column(call *op.Call, f *field.Field) expr.Column {
 	c := expr.Column{Kind: f.Kind, Slot: f.Slot, Read: f.Extract, SQL: f.SQL, Literal: f.Literal, Choices: f.Type == entitywire.MultiSelect, Field: f}
+	if f.Source != nil && f.Key == field.AmountPart {
+		c.Unit = f.Source.Part(field.CurrencyPart).SQL
+	}
 	if len(f.Parts) > 0 {
 		c.Parts = func(name string) (expr.Column, bool) {
 			if part := f.Part(name); part != nil {

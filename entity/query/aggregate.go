@@ -31,7 +31,7 @@ const (
 // The errors of an aggregate.
 var (
 	ErrBadAggregate = fault.Malformed("query.aggregate.invalid", "The aggregate is not valid.")
-	ErrManyGroups   = fault.Refused("query.aggregate.tooManyGroups", "The aggregate has more than 10,000 groups. Filter, or group more coarsely.")
+	ErrManyGroups   = fault.Refused("query.aggregate.tooManyGroups", "The aggregate has more than 10,000 groups, or 16 MiB. Filter, or group more coarsely.")
 	ErrCurrencies   = fault.Refused("query.aggregate.mixedCurrencies", "A group has amounts in several currencies. Group by the CurrencyCode too.")
 )
 
@@ -60,15 +60,16 @@ func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View,
 	if err := a.read(req); err != nil {
 		return result, err
 	}
-	var mixed bool
-	err = r.run(ctx, call, func(batch *pgx.Batch) {
+	mixed, room := false, MaxPageBytes
+	err = r.bySets(ctx, m, func(batch *pgx.Batch) {
 		sql := a.sql(len(req.GroupBy))
 		batch.Queue(sql, a.args...).Query(func(rows pgx.Rows) error {
-			for rows.Next() {
+			for room >= 0 && rows.Next() {
 				raw := rows.RawValues()
 				row := make([]stdjson.RawMessage, len(a.outer))
 				for i, t := range a.outer {
 					row[i] = t.appendJSON(raw[i])
+					room -= len(row[i])
 				}
 				mixed = mixed || decode(value.Boolean, raw[len(a.outer)]).IsTrue()
 				result.Items = append(result.Items, entitywire.AggregateRow{Keys: row[:len(req.GroupBy)], Values: row[len(req.GroupBy):]})
@@ -79,7 +80,7 @@ func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View,
 	switch {
 	case err != nil:
 		return result, err
-	case len(result.Items) > MaxGroups:
+	case len(result.Items) > MaxGroups || room < 0:
 		return result, ErrManyGroups
 	case mixed:
 		return result, ErrCurrencies
@@ -126,16 +127,26 @@ func (a *aggregate) read(req *entitywire.AggregateRequest) error {
 	return nil
 }
 
+// isOfRow reports whether a path starts with the counted table. An expression is then about the row too.
+func (a *aggregate) isOfRow(source string) bool {
+	return a.table != nil && (strings.HasPrefix(source, a.rows) || !plainPath.MatchString(source))
+}
+
 // value adds a path or an expression to the inner query, and returns it as the outer one knows it.
 func (a *aggregate) value(source string) (t term, err error) {
-	if ofRow, ok := strings.CutPrefix(source, a.rows); ok && a.table != nil {
-		t, err = a.term(ofRow, a.view.RowScope(a.call, a.table), "t")
+	if a.isOfRow(source) {
+		t, err = a.term(strings.TrimPrefix(source, a.rows), a.view.RowScope(a.call, a.table), "t")
 	} else {
 		t, err = a.term(source, a.view.Scope(a.call), "r")
 	}
-	name := "v" + strconv.Itoa(len(a.inner))
-	a.inner, t.sql = append(a.inner, t.sql+" AS "+name), "g."+name
+	t.sql = a.column(t.sql)
 	return t, err
+}
+
+func (a *aggregate) column(sql string) string {
+	name := "v" + strconv.Itoa(len(a.inner))
+	a.inner = append(a.inner, sql+" AS "+name)
+	return "g." + name
 }
 
 func (a *aggregate) group(group entitywire.Group, zone string) error {
@@ -148,8 +159,8 @@ func (a *aggregate) group(group entitywire.Group, zone string) error {
 		return fmt.Errorf("a Bucket is one of %s, and needs a Date or a DateTime", fault.Choices(group.Bucket.Enum()))
 	default:
 		local := t.sql + "::timestamp"
-		if t.kind == value.DateTime {
-			local = t.sql + " AT TIME ZONE " + a.args.Bind(zone, "text")
+		if t.kind == value.DateTime { // Without the colon, PostgreSQL takes a zone such as CET for a fixed offset.
+			local = t.sql + " AT TIME ZONE " + a.args.Bind(":"+zone, "text")
 		}
 		t = term{sql: "date_trunc('" + string(group.Bucket) + "', " + local + ")::date", kind: value.Date}
 	}
@@ -159,17 +170,21 @@ func (a *aggregate) group(group entitywire.Group, zone string) error {
 
 func (a *aggregate) measure(measure entitywire.Measure) (err error) {
 	t := term{sql: "*"}
-	if measure.Field != "" || measure.Function != entitywire.Count {
+	if measure.Field != "" {
 		if t, err = a.value(measure.Field); err != nil {
 			return err
 		}
+	} else if measure.Function != entitywire.Count {
+		return errors.New("every Function but Count needs a Field")
 	}
-	isAmount := t.field != nil && t.field.Source != nil && t.field.Key == field.AmountPart
+	currencies := t.currencies
 	switch function := measure.Function; {
 	case function == entitywire.Count:
-		t, isAmount = term{sql: "count(" + t.sql + ")", kind: value.Integer}, false
+		t, currencies = term{sql: "count(" + t.sql + ")", kind: value.Integer}, nil
 	case function == entitywire.CountDistinct:
-		t, isAmount = term{sql: "count(DISTINCT " + t.sql + ")", kind: value.Integer}, false
+		t, currencies = term{sql: "count(DISTINCT " + t.sql + ")", kind: value.Integer}, nil
+	case (function == entitywire.Sum || function == entitywire.Average) && a.table != nil && !a.isOfRow(measure.Field):
+		return fmt.Errorf("with Rows, the record's own %s would count once for each row", fault.Quote(measure.Field))
 	case function == entitywire.Sum && t.kind.IsNumber():
 		t.sql, t.kind = "COALESCE(sum("+t.sql+"), 0)", value.Decimal
 	case function == entitywire.Average && t.kind.IsNumber():
@@ -179,10 +194,10 @@ func (a *aggregate) measure(measure entitywire.Measure) (err error) {
 	default:
 		return errors.New("a Function is one of " + fault.Choices(function.Enum()) + ", and must fit its field")
 	}
-	if a.outer = append(a.outer, t); isAmount {
-		currency, err := a.value(strings.TrimSuffix(measure.Field, field.AmountPart) + field.CurrencyPart)
-		a.mixed += " OR min(" + currency.sql + ") <> max(" + currency.sql + ")"
-		return err
+	if a.outer = append(a.outer, t); currencies != nil {
+		if least, greatest := currencies(); least != "" {
+			a.mixed += " OR min(" + a.column(least) + ") <> max(" + a.column(greatest) + ")"
+		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"encoding/base64"
 	"hash/crc32"
+	"regexp"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -15,6 +16,11 @@ import (
 )
 
 // A cursor is a JSON list in base64: a checksum of the sort, then the last row's sort values.
+
+// An expression can give more digits than any field takes, up to what PostgreSQL keeps after the point.
+const maxCursorDigits = 16383
+
+var quotedDigits = regexp.MustCompile(`^"-?\d+(\.\d+)?"$`)
 
 func checksum(order []orderKey) string {
 	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(model.List(order, func(k orderKey) string { return k.written })))), 10)
@@ -37,7 +43,9 @@ func readCursor(cursor string, order []orderKey) ([]value.Value, error) {
 	}
 	after := make([]value.Value, len(order))
 	for i, key := range order {
-		if after[i], err = value.ParseJSON(key.kind, list[1+i]); err != nil {
+		if raw := list[1+i]; key.kind == value.Decimal && len(raw) <= maxCursorDigits && quotedDigits.Match(raw) {
+			after[i] = value.Decode(value.Decimal, string(raw[1:len(raw)-1]))
+		} else if after[i], err = value.ParseJSON(key.kind, raw); err != nil {
 			return nil, invalid
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/expr"
@@ -20,11 +18,8 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// The errors of saying which records are meant.
-var (
-	ErrBadFilter = fault.Malformed("query.filter.invalid", "The filter is not valid.")
-	ErrBadTree   = fault.Malformed("query.tree.invalid", "The definition has no Parent, or the relation is not valid.")
-)
+// ErrBadFilter reports a filter that cannot run.
+var ErrBadFilter = fault.Malformed("query.filter.invalid", "The filter is not valid.")
 
 var archivedSQL = map[entitywire.Archived]string{
 	entitywire.ExcludeArchived: "r.archived_at IS NULL",
@@ -96,34 +91,6 @@ func (m *match) mayFollow(e *expr.Expression) error {
 	return nil
 }
 
-// keepRelatives walks the tree through the records that the caller may view, and no further.
-func (m *match) keepRelatives(tree entitywire.Tree) error {
-	view, parent := m.view, m.view.Parent
-	switch {
-	case parent == nil:
-		return ErrBadTree.Msgf("The definition %s has no Parent.", view.Key).At("Tree")
-	case !slices.Contains(tree.Relation.Enum(), tree.Relation) || tree.Of == uuid.Nil && tree.Relation != entitywire.Children:
-		return ErrBadTree.Msgf("Relation must be one of %s, and only Children can do without Of.", fault.Choices(tree.Relation.Enum())).At("Tree")
-	case tree.Of == uuid.Nil:
-		m.where += " AND " + parent.SQL("r") + " IS NULL"
-		return nil
-	}
-	of := m.args.Value(value.OfID(tree.Of))
-	if tree.Relation == entitywire.Children {
-		m.where += " AND " + parent.SQL("r") + " = " + of
-		return nil
-	}
-	step := parent.SQL("n") + " = walk.id"
-	if tree.Relation == entitywire.Ancestors {
-		step = "n.id = walk.parent"
-		m.where += " AND r.id <> " + of
-	}
-	node, visible := "SELECT n.id, "+parent.SQL("n")+" FROM "+view.Table+" n", view.AllowsSQL(m.call, entitywire.View, "n", &m.args)
-	m.where += " AND r.id IN (WITH RECURSIVE walk (id, parent) AS (" + node + " WHERE n.id = " + of + " AND " + visible +
-		" UNION " + node + " JOIN walk ON " + step + " WHERE " + visible + ") SELECT id FROM walk)"
-	return nil
-}
-
 // term is a value of each record that a query sorts, groups or measures by.
 type term struct {
 	sql      string
@@ -131,21 +98,31 @@ type term struct {
 	nullable bool
 	// field is the one that a plain path ends in. It is nil for any other expression.
 	field *field.Field
+	// currencies writes the least and the greatest currency of the amounts that the value is made of,
+	// or "" if it has none.
+	currencies func() (least, greatest string)
 }
 
 var plainPath = regexp.MustCompile(`^\w+(\.\w+)*$`)
 
 // term reads a path such as "customer.name", or an expression. Its errors are for the caller.
 func (m *match) term(source string, scope expr.Scope, alias string) (t term, err error) {
+	written, name := source, cmp.Or(scope.Name, "record")
 	isPath := plainPath.MatchString(source)
 	if scope.Params = m.params; isPath {
-		source = "record." + source
+		first, _, _ := strings.Cut(source, ".")
+		if _, isField := scope.Record(first); isField || first != name && first != "statement" {
+			source = name + "." + source
+		}
+		isPath = strings.HasPrefix(source, name+".")
 	}
 	e, err := expr.CompileValue(source, scope)
 	if err != nil {
 		return t, err
 	}
-	t = term{sql: e.ValueSQL(m.view.Env(m.call, nil, nil), alias, &m.args), kind: e.Kind(), nullable: true}
+	env := m.view.Env(m.call, nil, nil)
+	t = term{sql: e.ValueSQL(env, alias, &m.args), kind: e.Kind(), nullable: true}
+	t.currencies = func() (string, string) { return e.UnitsSQL(env, alias, &m.args) }
 	if isPath {
 		t.field, _ = e.Uses[len(e.Uses)-1].Field.(*field.Field)
 		t.nullable = !t.field.Required || len(e.Links) > 0
@@ -153,7 +130,7 @@ func (m *match) term(source string, scope expr.Scope, alias string) (t term, err
 		t.sql, t.kind = t.sql+"::numeric", value.Decimal
 	}
 	if t.field != nil && !t.field.Ordered() || slices.Contains([]value.Kind{value.Null, value.JSON, value.Duration}, t.kind) {
-		return t, fmt.Errorf("%s has no order; name one of its parts, or another field", fault.Quote(strings.TrimPrefix(source, "record.")))
+		return t, fmt.Errorf("%s has no order; name one of its parts, or another field", fault.Quote(written))
 	}
 	return t, m.mayFollow(e)
 }

@@ -62,10 +62,12 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 	if err != nil {
 		return nil, err
 	}
-	if req.Under != uuid.Nil {
-		m.where += " AND " + f.Levels[above].SQL("r") + " = " + m.args.Value(value.OfID(req.Under))
-	} else if recursive && req.Level != nil {
-		m.where += " AND " + f.Levels[0].SQL("r") + " IS NULL"
+	browsing := recursive && (req.Level != nil || req.Under != uuid.Nil)
+	if browsing || req.Under != uuid.Nil {
+		m.where += " AND " + m.childOf(f.Levels[above], req.Under)
+	}
+	if f == view.Parent && req.ID != uuid.Nil { // These would make a cycle.
+		m.where += " AND NOT " + m.reachedFrom(req.ID, entitywire.Subtree)
 	}
 	if f.EligibleIf != nil && above == 0 {
 		draft, err := r.draft(ctx, call, view, f, req)
@@ -73,9 +75,9 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 			return nil, err
 		}
 		eligible := f.EligibleIf.SQL(view.Env(call, nil, draft), "r", &m.args)
-		if recursive && (req.Level != nil || req.Under != uuid.Nil) { // A branch stays, as the way to what is below it.
+		if browsing { // A branch stays, as the way to what is below it.
 			eligible += " OR EXISTS (SELECT FROM " + listed.Table + " below WHERE " + f.Levels[0].SQL("below") + " = r.id AND " +
-				listed.AllowsSQL(call, entitywire.View, "below", &m.args) + ")"
+				"below.archived_at IS NULL AND " + listed.AllowsSQL(call, entitywire.View, "below", &m.args) + ")"
 		}
 		m.where += " AND (" + eligible + ")"
 	}
@@ -118,10 +120,12 @@ func (r *Reader) Path(ctx context.Context, call *op.Call, view *model.View, path
 	if err != nil {
 		return nil, err
 	}
-	records := [][]byte{at.AppendRecord(nil, row)}
+	// Only a Parent is kept free of cycles.
+	records, passed := [][]byte{at.AppendRecord(nil, row)}, map[value.Value]bool{}
 	for level := 0; level < len(f.Levels) || isRecursive(f) && level < maxPathLength; level++ {
 		up := f.Levels[level%len(f.Levels)]
-		if at = view.Linked(up); at == nil || row[up.Slot].IsNull() || row[up.Slot].UUID() == id {
+		passed[row[model.SlotID]] = isRecursive(f)
+		if at = view.Linked(up); at == nil || row[up.Slot].IsNull() || passed[row[up.Slot]] {
 			break
 		}
 		if row, err = r.visible(ctx, call, at, row[up.Slot].UUID()); errors.Is(err, model.ErrNoRecord) {

@@ -45,6 +45,8 @@ type Column struct {
 	SQL func(alias string) string
 	// Literal, if set, reads text that is compared with the column, or with one of its Choices.
 	Literal func(text string) (value.Value, error)
+	// Unit, if set, writes what the column's number is counted in, such as its currency.
+	Unit func(alias string) string
 	// Choices is set for a JSON list of plain keys, which may stand on the right of in.
 	Choices bool
 	// Parts, if set, finds what a further name means within the same record.

@@ -91,7 +91,7 @@ func (c *checker) statement(name string) (*node, error) {
 	defer func(scope Scope, source string, inStatement bool) {
 		c.scope, c.source, c.inStatement = scope, source, inStatement
 	}(c.scope, c.source, c.inStatement)
-	c.scope, c.source, c.inStatement = Scope{Name: "record", Record: record, Statement: c.scope.Statement}, source, true
+	c.scope, c.source, c.inStatement = Scope{Name: "record", Record: record, Statement: c.scope.Statement, JoinText: true}, source, true
 	return c.condition(tree)
 }
 

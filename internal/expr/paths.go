@@ -74,7 +74,7 @@ func (c *checker) shapeOf(tree ast.Node, p *place) (_ Shape, err error) {
 // overRows checks any, all, none, count, sum and len of a table or an inverse reference.
 // It reports false for any other call.
 func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, isOverRows bool, _ error) {
-	if !slices.Contains([]string{"any", "all", "none", "count", "sum", "len"}, t.Name) || len(t.Arguments) == 0 {
+	if !slices.Contains([]string{"any", "all", "none", "count", "sum", "len"}, t.Name) || len(t.Arguments) == 0 || t.Name == "len" && len(t.Arguments) > 1 {
 		return nil, false, nil
 	}
 	var p place

@@ -52,6 +52,8 @@ func (w sqlWriter) along(p place, format string, inner func(alias string) string
 const (
 	asValue = "(SELECT %s FROM %s)"
 	asTest  = "EXISTS (SELECT FROM %[2]s AND %[1]s)"
+	// ofOwnRows ties an aggregate to its own rows, even if it reads none of their columns.
+	ofOwnRows = "CASE WHEN %[3]s.id IS NOT NULL THEN %[1]s END"
 )
 
 func (w sqlWriter) follow(link *Link, owner string) (from, alias string) {
@@ -61,11 +63,15 @@ func (w sqlWriter) follow(link *Link, owner string) (from, alias string) {
 }
 
 func (w sqlWriter) overRows(n *node) string {
-	wrap, format, each := asTest, asTest, sqlWriter.test
 	if n.form == formSum {
-		// The CASE ties the sum to its own rows, even if it reads none of their columns.
-		wrap, format, each = asValue, "(SELECT COALESCE(sum(CASE WHEN %[3]s.id IS NOT NULL THEN %[1]s END), 0) FROM %[2]s)", sqlWriter.value
+		return w.acrossRows(n, asValue, "(SELECT COALESCE(sum("+ofOwnRows+"), 0) FROM %[2]s)", sqlWriter.value)
 	}
+	return w.acrossRows(n, asTest, asTest, sqlWriter.test)
+}
+
+// acrossRows writes a query of the node's rows by the format, which takes what each writes for one
+// row, the FROM clause and the row's alias. wrap is the format for along.
+func (w sqlWriter) acrossRows(n *node, wrap, format string, each func(sqlWriter, *node) string) string {
 	return w.along(n.place, wrap, func(owner string) string {
 		inner := w
 		var from string
