@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -32,9 +31,6 @@ func Failure(err error) *pgconn.PgError {
 	}
 	return &pgconn.PgError{}
 }
-
-// IsDataException reports whether the server could not compute a value.
-func IsDataException(err error) bool { return strings.HasPrefix(Failure(err).Code, "22") }
 
 // IsDisconnect reports whether err means that a connection failed or ended.
 func IsDisconnect(err error) bool {
