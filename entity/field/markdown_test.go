@@ -28,6 +28,8 @@ func TestPlainTextIsWhatAReaderSees(t *testing.T) {
 		`R&amp;D \*5\* &#233; \&amp; &#38;lt;`:                                       "R&D *5* é &amp; &lt;",
 		long:                                                                         strings.TrimSpace(strings.Repeat("one two three\n", 700)),
 		"```\n" + code + "```\n\n[end](https://example.test/target)":                 code + "end",
+
+		"[top]: /a\n\n[far][End] [x][none]\n\n" + long + "[back][top] [end]\n\n[end]: /b": "far [x][none]\n" + strings.Repeat("one two three\n", 700) + "back end",
 	} {
 		for _, saved := range []string{source, "\uFEFF" + source, strings.ReplaceAll(source, "\n", "\r\n")} {
 			if got := plain(saved); got != want {
@@ -63,8 +65,9 @@ func BenchmarkPlainText(b *testing.B) {
 		"blank lines": fill(strings.Repeat("- ", 1900)+"a", "\n"), "spaces": fill("", "a "), "tabs": fill("- a\n", "\t"),
 		"table": fill(strings.Repeat("|a", 600)+"\n"+strings.Repeat("|-", 600)+"\n", "a\n"), "lines": fill("", "a\n"),
 		"far links": fill(strings.Repeat("[a](", 600), "a"), "quoted blanks": fill("> "+strings.Repeat("1. ", 50_000)+"a\n", ">\n"),
-		"tables": fill("", strings.Repeat("|a", 200)+"\n"+strings.Repeat("|-", 200)+"\n"+strings.Repeat("a\n", 200)+"\n"),
-		"tags":   fill(strings.Repeat("<a ", 1900), "a\n"),
+		"tables":      fill("", strings.Repeat("|a", 200)+"\n"+strings.Repeat("|-", 200)+"\n"+strings.Repeat("a\n", 200)+"\n"),
+		"definitions": fill("", "[a][b]\n\n[b]: /c\n\n"),
+		"tags":        fill(strings.Repeat("<a ", 1900), "a\n"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -31,14 +32,35 @@ func plainText(markdown value.Value) value.Value {
 	if markdown.IsNull() || len(markdown.Text()) > MaxMarkdownSize {
 		return value.Value{}
 	}
-	var plain, fence []byte
-	for rest := tidySource(markdown.Text()); len(rest) > 0; {
-		n := pieceLength(rest)
-		piece := slices.Concat(fence, rest[:n])
-		document := markdownParser.Parse(text.NewReader(piece))
-		plain, fence, rest = appendPlain(plain, document, piece), openFence(document, piece), rest[n:]
+	source, links := tidySource(markdown.Text()), parser.NewContext()
+	plain, pieces := readPieces(source, links)
+	if pieces > 1 && len(links.References()) > 0 { // A link may be defined in a later piece.
+		plain, _ = readPieces(source, links)
 	}
 	return value.OfText(strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(string(plain), "\x00", ""), "")))
+}
+
+// readPieces returns the source's plain text, and adds its link definitions to links.
+func readPieces(source []byte, links parser.Context) (plain []byte, pieces int) {
+	for fence := []byte(nil); len(source) > 0; pieces++ {
+		n := pieceLength(source)
+		piece := slices.Concat(fence, source[:n])
+		document := markdownParser.Parse(text.NewReader(piece), parser.WithContext(pieceContext{parser.NewContext(), links}))
+		plain, fence, source = appendPlain(plain, document, piece), openFence(document, piece), source[n:]
+	}
+	return plain, pieces
+}
+
+// pieceContext is the parser's state for one piece, with the link definitions of all.
+type pieceContext struct {
+	parser.Context
+	links parser.Context
+}
+
+func (c pieceContext) AddReference(link parser.Reference) { c.links.AddReference(link) }
+
+func (c pieceContext) Reference(label string) (parser.Reference, bool) {
+	return c.links.Reference(label)
 }
 
 // tidySource undoes what editors add, and keeps one of each run of blank lines, since the parser
