@@ -29,6 +29,7 @@ func (c *compiler) compileDisplay() {
 		if c.display = []displayPiece{{field: f}}; template != "" || f.Column == "" {
 			c.refuse("DisplayField", "DisplayField must name a field that holds a value, and cannot stand beside a DisplayTemplate.")
 		}
+		c.refuseID("DisplayField", f)
 	}
 	c.label("DisplayTemplate", template, MaxLabelLength)
 	for template != "" {
@@ -39,11 +40,28 @@ func (c *compiler) compileDisplay() {
 		}
 		name := template[match[2]:match[3]]
 		f := c.own.Plain(name)
-		if f == nil {
+		if first, _, _ := strings.Cut(name, "."); !c.refuseID("DisplayTemplate", c.own.Plain(first)) && f == nil {
 			c.refuse("DisplayTemplate", "The record has no value %s of its own.", fault.Quote(name))
 		}
 		c.display, template = append(c.display, displayPiece{template[:match[0]], f}), template[match[1]:]
 	}
+}
+
+// refuseID refuses a field that would show only an id. The name behind it is another's, which the
+// caller may not be allowed to see, so the definition must copy it on purpose.
+func (c *compiler) refuseID(member string, f *field.Field) (refused bool) {
+	switch {
+	case f == nil:
+		return false
+	case f.Type == entitywire.Reference:
+		c.refuse(member, "A display name does not follow the reference %[1]s. Copy the name into a String field, "+
+			"as with Changes: [{Field: %[1]s_name, Value: record.%[1]s.name}], and show that field.", f.Key)
+	case f.Points() || f == c.Columns[SlotCreatedBy] || f == c.Columns[SlotUpdatedBy]:
+		c.refuse(member, "%s holds only an id. Keep the name in a String field, and show that field.", f.Key)
+	default:
+		return false
+	}
+	return true
 }
 
 // DisplayInputs lists the columns that the display name shows.

@@ -147,3 +147,21 @@ Fields:
 	ws.Apply(files).OK()
 	Equal(t, "V-1: 7/1/27, 7/1/27 6:30 PM, -1,234.5, 1,000.50 EUR, First visit", ws.Read(visit).DisplayName)
 }
+
+func TestDisplayNameNeverShowsAnIDForAName(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(firms)
+	visit := func(member, shown string) *Answer {
+		return ws.Post("admin/entity-definitions", Values{
+			"Key": "visit", member: shown, "Changes": []Values{{"Field": "firm_name", "Value": "record.firm.name"}},
+			"Fields": []Values{{"Key": "firm", "Type": "Reference", "Target": "firm"}, {"Key": "by", "Type": "User"}, {"Key": "firm_name", "Type": "String"}},
+		})
+	}
+	const advice = "Changes: [{Field: firm_name, Value: record.firm.name}]"
+	visit("DisplayField", "firm").Fails(422, "definitions.invalid@DisplayField").Says(advice)
+	for shown, says := range map[string]string{"{firm}": advice, "{firm.name}": advice, "{by}": "only an id", "{CreatedBy}": "only an id"} {
+		visit("DisplayTemplate", shown).Fails(422, "definitions.invalid@DisplayTemplate").Says(says)
+	}
+	visit("DisplayTemplate", "At {firm_name}").OK()
+	Equal(t, "At Acme", ws.Create("visit", Values{"firm": ws.Create("firm", Values{"name": "Acme"}).ID}).DisplayName)
+}
