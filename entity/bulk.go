@@ -3,6 +3,7 @@ package entity
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -107,7 +108,11 @@ func (m *Module) importHistory(ctx context.Context, call *op.Call, req entitywir
 				mutation.Refusal = save.ErrBadPast.Msgf("A record needs a version.").At("Versions")
 			}
 		}
-		return save.Request{Mutations: mutations}, nil
+		request := save.Request{Mutations: mutations}
+		if slices.ContainsFunc(view.Fields, (*field.Field).IsGapless) { // Nobody may take a number between its check and the commit.
+			request.Exclusive = []*model.Definition{view.Definition}
+		}
+		return request, nil
 	})
 }
 

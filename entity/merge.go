@@ -51,7 +51,12 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 	}
 	repoint := &save.Repoint{Definition: view.ID, To: req.Target.ID}
 	under := func(path string) func(*fault.Error) *fault.Error {
-		return func(e *fault.Error) *fault.Error { return locateStep(e, path) }
+		return func(e *fault.Error) *fault.Error {
+			if e.Problems[0].Field == "Reason" { // The request has one for all.
+				return e
+			}
+			return locateStep(e, path)
+		}
 	}
 	var sources []*save.Mutation
 	for i, source := range req.Sources {

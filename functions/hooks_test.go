@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/google/uuid"
+
 	"github.com/purlin/purlin/host"
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pg"
@@ -166,4 +168,57 @@ func TestDeployGetsPastHooksThatHang(t *testing.T) {
 	mended.Store(true)
 	saves()
 	ws.Create("item", Values{"name": "overrun"})
+}
+
+func newOrderApp(t *testing.T) *Workspace {
+	t.Helper()
+	ws := New(t)
+	ws.Apply(Files(t, "testdata/order", nil)).OK()
+	return ws
+}
+
+func TestMergeSavesItsSourcesThenItsTargetThenWhatRefersToThem(t *testing.T) {
+	t.Parallel()
+	ws := newOrderApp(t)
+	target, source := ws.Create("firm", Values{"name": "Twin"}), ws.Create("firm", Values{"name": "Acme"})
+	deal := ws.Create("deal", Values{"firm": source.ID})
+	merge := func(reason string) *Answer {
+		return ws.Post("entity/firm/instances/merge", Values{
+			"Target":  Values{"Id": target.ID, "RowVersion": target.RowVersion, "Values": Values{"name": "Acme"}},
+			"Sources": []Values{{"Id": source.ID, "RowVersion": source.RowVersion}}, "Reason": reason,
+		})
+	}
+	merge("a whim").Fails(422, "deal.kept@firm")
+	Equal(t, []Record{target, source, deal}, []Record{ws.Read(target), ws.Read(source), ws.Read(deal)})
+	merge("twins").OK()
+	deal = ws.Read(deal)
+	Equal(t, []string{"[Twin] 0", "[Acme] 0", target.ID.String()}, []string{ws.Read(target).Text("saw"), deal.Text("saw"), deal.Text("firm")})
+}
+
+func TestEligibilityGoesByEarlierStepsWhenAHookReads(t *testing.T) {
+	t.Parallel()
+	ws, id := newOrderApp(t), uuid.New()
+	firm := func(active bool) Values {
+		return Values{"Kind": "Create", "Entity": "firm", "Id": id, "Values": Values{"name": "Acme", "active": active}}
+	}
+	deal := func() Values { return CreateStep("deal", Values{"firm": id}) }
+	ws.Composite(deal(), firm(true)).Fails(422, "field.reference.notFound@Steps[0].Values.firm").Says("Put that step first")
+	ws.Composite(firm(false), deal()).Fails(422, "field.reference.notEligible@Steps[1].Values.firm")
+	ws.Composite(firm(true), deal(), deal()).OK()
+	Equal(t, []string{"[Acme] 0", "[Acme] 1"}, ws.Column("deal", "saw", Values{"Sort": []string{"code"}}))
+
+	closing := UpdateStep(Record{Entity: "firm", Record: entitywire.Record{ID: id, RowVersion: "1"}}, Values{"active": false})
+	ws.Composite(deal(), closing, deal()).Fails(422, "field.reference.notEligible@Steps[2].Values.firm")
+	ws.Composite(deal(), closing).OK()
+	Equal(t, []string{"D1", "D2", "D3"}, ws.Column("deal", "code", Values{"Sort": []string{"code"}}))
+}
+
+func TestNumberThatAnItemGivesBackGoesToTheNextWhenAHookReads(t *testing.T) {
+	t.Parallel()
+	ws := newOrderApp(t)
+	firm := ws.Create("firm", Values{"name": "Acme"})
+	item := func(note string) Values { return Values{"Values": Values{"firm": firm.ID, "note": note}} }
+	ws.Post("entity/deal/instances/bulk-create", Values{"Items": []Values{item("a"), item("long"), item("b")}}).OK()
+	ws.Post("commands/deal", firm.ID).OK() // Its struct leaves the required number and label at their zero values.
+	Equal(t, []string{"D1a", "D2b", "D3"}, ws.Column("deal", "label", Values{"Sort": []string{"code"}}))
 }

@@ -60,6 +60,9 @@ func configureSeries(f *Field) *fault.Error {
 	return f.refuseSettings("Default", "Computed", "Pattern", "MaxLength", "Semantic")
 }
 
+// IsGapless reports whether the field is numbered without gaps.
+func (f *Field) IsGapless() bool { return f.Series != nil && f.Series.Gapless }
+
 // Period returns the year in which a number drawn in this year is counted: that one, or 0.
 func (s *Series) Period(year int) int {
 	if s.year == nil {

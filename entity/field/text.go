@@ -41,7 +41,9 @@ var stringType = behaviour{
 		return cmp.Or(configureText(f), configureSeries(f))
 	},
 	normalise: func(f *Field, v value.Value) (value.Value, error) {
-		if f.Semantic != entitywire.TimeZone {
+		if f.Series != nil && IsBlank(v) { // As a form sends it. It would keep the number from being drawn.
+			return value.Value{}, nil
+		} else if f.Semantic != entitywire.TimeZone {
 			return v, nil
 		}
 		zone, known := zones.Canonical(v.Text())

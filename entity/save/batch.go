@@ -139,6 +139,9 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	switch {
 	case first.Mode == DryRun:
 		if err = b.decide(ctx, saves); err == nil {
+			err = b.tryNumbers(ctx, saves[0])
+		}
+		if err == nil {
 			err = b.findDuplicates(ctx, saves[0])
 		}
 		if saves[0].New == nil { // It was not even admitted.
@@ -205,7 +208,9 @@ func (b *batch) write(ctx context.Context, saves []*Save) error {
 	if err := b.drawNumbers(ctx, saves); err != nil {
 		return err
 	}
-	queueWrites(b.tx.Batch, saves)
+	if len(saves) > 0 && saves[0].writes() { // An item that runs by itself may have been refused for its number.
+		queueWrites(b.tx.Batch, saves)
+	}
 	return nil
 }
 

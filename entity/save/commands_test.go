@@ -49,6 +49,7 @@ func TestMergeRepointsReferencesAndArchivesTheSources(t *testing.T) {
 	deal := ws.Create("deal", Values{"firm": a.ID, "partners": items(Values{"firm": daughter.ID}, Values{"firm": b.ID, "share": 3})})
 	archived := ws.Archive(ws.Create("deal", Values{"firm": b.ID}))
 	merge(ws.Client, target, nil, target).Fails(400, "merge.invalid@Sources")
+	ws.Post("entity/firm/instances/merge", Values{"Target": item(target, nil), "Sources": []Values{item(a, nil)}}).Fails(422, "instances.reason.required@Reason")
 	merge(ws.Client, ws.Create("firm", Values{"name": "barred"}), nil, a).Fails(422, "field.reference.notEligible@firm")
 
 	first := merge(ws.Key("k"), target, Values{"name": "Acme"}, a, b).OK()
@@ -178,4 +179,26 @@ func TestManualOrderMatchesAPlainList(t *testing.T) {
 	ann := ws.User("ann")
 	own := ann.Create("firm", Values{})
 	ann.Post(own.Path()+"/move", Values{"RowVersion": own.RowVersion, "AfterId": first.ID}).Fails(409, "instances.order.neighbour@AfterId")
+}
+
+func TestMergeRunsNoChangesOnSettledRecords(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(firms, `
+Key: bill
+Fields:
+  - {Key: sent, Type: Boolean}
+  - Key: lines
+    Type: Table
+    EditableWhen: "!record.sent"
+    Fields: [{Key: firm, Type: Reference, Target: firm}, {Key: name, Type: String}]
+Changes:
+  - {Field: lines.name, Value: row.firm.name, When: row.firm != old.firm}
+`)
+	target, source := ws.Create("firm", Values{"name": "New"}), ws.Create("firm", Values{"name": "Old"})
+	draft := func() Record { return ws.Create("bill", Values{"lines": items(Values{"firm": source.ID})}) }
+	bills := []Record{draft(), ws.Update(draft(), Values{"sent": true}), ws.Archive(draft())}
+	merge(ws.Client, target, nil, source).OK()
+	for i, name := range []string{"New", "Old", "Old"} {
+		Equal(t, strings.NewReplacer(source.ID.String(), target.ID.String(), "Old", name).Replace(bills[i].Text("lines")), ws.Read(bills[i]).Text("lines"))
+	}
 }

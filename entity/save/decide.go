@@ -31,10 +31,8 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		if s.Past == nil {
 			e.CheckEditable()
 		}
-		if s.Repoint != nil {
-			s.Repoint.repoint(e.Shape, e.New)
-		}
-		e.Compute(false)
+		settled := s.Repoint != nil && s.Repoint.apply(*e)
+		e.Compute(settled)
 	})
 	if err != nil {
 		return err
@@ -49,6 +47,7 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		if s.restIfUnchanged(e.New); s.stopped {
 			return
 		}
+		e.Skip = append(s.awaited(e.New), e.Skip...)
 		e.CheckValues()
 		s.keepGapless(e)
 		if e.CheckConditions(); s.unit.Mode == DryRun {
@@ -67,6 +66,9 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		participant.Validate(ctx, b.tx, saves)
 	}
 	if err := b.tx.Broken(); err != nil {
+		return err
+	}
+	if err := b.refuseUsedNumbers(ctx, saves); err != nil {
 		return err
 	}
 	return b.checkTrees(ctx, saves)
@@ -133,7 +135,11 @@ func (b *batch) checkPointers(s *Save) {
 		}
 		// A value that the record has already blocks nothing, and one that it only once had is just history.
 		if !had[column][g.Value] && (s.Past == nil || valuesAt(s.New, column)[g.Value]) {
-			s.refuseValue(path, g.Field.Dangling())
+			problem := g.Field.Dangling()
+			if b.awaitsLaterStep(s, g) {
+				problem.Problems[0].Message = g.Field.Label() + " points to the record of a later step, and must be eligible. Put that step first."
+			}
+			s.refuseValue(path, problem)
 		}
 	})
 }
@@ -167,8 +173,14 @@ func (b *batch) mayPointTo(s *Save, g model.Given) bool {
 	if g.Value.UUID() == s.ID && d == s.View.Definition {
 		other = s
 	}
-	if other != nil && other.New == nil && s.unit.oneByOne && g.Field.EligibleIf != nil { // It has no values yet to be judged by.
+	return other != nil && !b.awaitsLaterStep(s, g) && (other.Kind == entitywire.SaveCreate && row == nil || other.Kind == entitywire.SaveRestore && row != nil && d.Allows(s.Call, entitywire.View, row))
+}
+
+// awaitsLaterStep reports whether eligibility would have to judge a record that has no values yet.
+func (b *batch) awaitsLaterStep(s *Save, g model.Given) bool {
+	if !s.unit.oneByOne || g.Field.EligibleIf == nil {
 		return false
 	}
-	return other != nil && (other.Kind == entitywire.SaveCreate && row == nil || other.Kind == entitywire.SaveRestore && row != nil && d.Allows(s.Call, entitywire.View, row))
+	other := b.sibling(s.View.Target(g.Field), g.Value.UUID())
+	return other != nil && other.New == nil && (other.Kind == entitywire.SaveCreate || other.Kind == entitywire.SaveRestore)
 }

@@ -2,8 +2,11 @@ package save
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
@@ -61,6 +64,42 @@ func (s *Save) relive(userExists func(id string) bool) {
 		}
 		s.assign(s.past[i], i == 0)
 	}
+}
+
+// refuseUsedNumbers keeps an import from bringing a gapless number twice. The unique index does not
+// cover archived records, and theirs must stay used too.
+func (b *batch) refuseUsedNumbers(ctx context.Context, saves []*Save) error {
+	view := saves[0].View
+	if b.grouped || b.units[0].Mode != Each {
+		return nil
+	}
+	for _, f := range view.Fields {
+		if !f.IsGapless() {
+			continue
+		}
+		holders, numbers := map[string]*Save{}, []string(nil)
+		for _, s := range saves {
+			if s.Past == nil || !s.writes() || s.New[f.Slot].IsNull() {
+				continue
+			}
+			if number := s.New[f.Slot].Text(); holders[number] != nil {
+				s.Refuse(Duplicate(view, f))
+			} else {
+				holders[number], numbers = s, append(numbers, number)
+			}
+		}
+		if numbers == nil {
+			continue
+		}
+		holding := `SELECT ` + f.Column + ` FROM ` + view.Table + ` WHERE ` + f.Column + ` = ANY($1) AND archived_at IS `
+		b.tx.Batch.Queue(holding+`NULL UNION `+holding+`NOT NULL`, numbers).Query(func(rows pgx.Rows) error {
+			for rows.Next() {
+				holders[string(rows.RawValues()[0])].Refuse(Duplicate(view, f))
+			}
+			return rows.Err()
+		})
+	}
+	return b.tx.Flush(ctx)
 }
 
 // entries returns what the save adds to the change log.

@@ -218,9 +218,11 @@ func (p *Pipeline) runAlone(ctx context.Context, u *unit, line *line) {
 		case err == nil:
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && b.hookFailure() != nil:
 			u.err = b.hookFailure() // A hook ran out of time in the middle of a read, which cost the transaction.
-		case errors.Is(err, errEntangled):
+		case errors.Is(err, errEntangled), errors.Is(err, errRefusedLate) && u.Mode == Each:
 			u.oneByOne = true
 			continue
+		case errors.Is(err, errRefusedLate):
+			accepted(b.units)
 		case !pg.IsViolation(err):
 			u.err = err
 		case !u.oneByOne && (len(u.saves) > 1 || u.Mode == Each): // PostgreSQL does not say which row of a statement it refused.

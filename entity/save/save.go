@@ -164,7 +164,7 @@ func (s *Save) admitState() *fault.Error {
 		return rule.code.New()
 	}
 	if s.Kind == entitywire.SaveDelete &&
-		slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return f.Series != nil && f.Series.Gapless && !s.Old[f.Slot].IsNull() }) {
+		slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return f.IsGapless() && !s.Old[f.Slot].IsNull() }) {
 		return ErrDeleteNumbered.New()
 	}
 	return nil
@@ -200,6 +200,15 @@ func (s *Save) propose(userExists func(string) bool) {
 	if s.assign(s.given, s.Old == nil); !s.Rank.IsNull() {
 		s.New[model.SlotRank] = s.Rank
 	}
+}
+
+// apply repoints a record, and reports whether it is settled: archived, or closed to an edit of
+// those references. No changes run then, or a merge of products would reprice old invoices.
+func (r *Repoint) apply(e model.Edit) (settled bool) {
+	r.repoint(e.Shape, e.New)
+	e.Report = func(model.Path, *fault.Error) { settled = true }
+	e.CheckEditable()
+	return settled || e.Old.Archived()
 }
 
 // repoint replaces references in a row of the shape, and in its tables.
