@@ -51,7 +51,7 @@ type aggregate struct {
 func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View, req *entitywire.AggregateRequest) (result entitywire.AggregateResult, _ error) {
 	m, err := newMatch(call, view, &req.Match)
 	if err == nil {
-		err = r.narrow(ctx, m)
+		err = r.narrow(ctx, m, true)
 	}
 	if err != nil {
 		return result, err
@@ -208,7 +208,7 @@ func (a *aggregate) sql(keys int) string {
 		source += " JOIN " + a.table.Rows.Table + " t ON t.owner_id = r.id"
 	}
 	sql := "SELECT " + model.List(a.outer, func(t term) string { return t.kind.SelectAs(t.sql) + " AS figure" }) + ", " + a.mixed +
-		" FROM (SELECT " + strings.Join(a.inner, ", ") + " FROM " + source + " WHERE " + a.where + " AND " + a.byIndexes(&a.args) + ") g"
+		" FROM (SELECT " + strings.Join(a.inner, ", ") + " FROM " + source + " WHERE " + a.where + " AND " + a.byIndexes(a.words, &a.args) + ") g"
 	if keys == 0 {
 		return sql
 	}

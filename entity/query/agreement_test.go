@@ -53,7 +53,7 @@ var forms = map[string]string{
 		"‹B› && ‹B›; ‹B› || ‹B›; !‹B›; ‹B› == ‹B›; ‹B› ?? ‹B›; ‹N› ‹o› ‹N›; ‹S› ‹o› ‹S›; ‹C› ‹o› ‹C›; ‹I› ‹o› ‹I›; ‹S› not in ‹x›.tags;" +
 		"‹N› in [1, -2.5]; ‹N› not in [0, null]; ‹S› in []; ‹C› in ['09:30:00']; ‹S› contains ‹S›; (‹x›.price ?? ‹x›.address) == null;" +
 		"any(‹r›.rows, ‹+B›); all(‹r›.rows, ‹+B›); none(‹r›.rows, ‹+B›); ‹N› ‹o› ‹N›; ‹x›.kind == 'a'; ‹x›.n ‹o› null",
-	"N": "‹x›.n; ‹x›.price.Amount; ‹x›.address.Latitude; len(‹r›.rows); ‹r›.Number; 1; -2.5 |" +
+	"N": "‹x›.n; ‹x›.price.Amount; ‹x›.address.Latitude; len(‹r›.rows); len(‹x›.tags); ‹r›.Number; 1; -2.5 |" +
 		"sum(‹r›.rows, ‹+N›); count(‹r›.rows, ‹+B›); ‹N› + ‹N›; ‹N› * ‹N›; ‹N› / ‹N›; ‹N› ?? ‹N›; ‹B› ? ‹N› : ‹N›; len(‹S›)",
 	"S": "‹x›.address.City; ‹x›.price.CurrencyCode; ‹x›.notes; ‹x›.notes.Text; ‹x›.who; 'a'; 'b' | ‹S› ?? ‹S›; ‹B› ? ‹x›.kind : null",
 	"C": "‹x›.clock; ‹x›.clock ?? '09:30:00' | ‹C› ?? ‹C›",

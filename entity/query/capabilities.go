@@ -1,6 +1,8 @@
 package query
 
 import (
+	"strings"
+
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/op"
@@ -10,7 +12,7 @@ import (
 // Capabilities says what the caller can do with a definition's records, and ask about them.
 func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, error) {
 	c := entitywire.Capabilities{
-		DefinitionVersion: view.Declared.RowVersion, Search: view.Declared.Search, Tree: view.Parent != nil, ManualOrder: view.Declared.ManualOrder,
+		DefinitionVersion: view.Declared.RowVersion, Tree: view.Parent != nil, ManualOrder: view.Declared.ManualOrder,
 	}
 	for _, action := range entitywire.View.Enum() {
 		if view.Grants(call, action) {
@@ -23,6 +25,11 @@ func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, err
 	for _, s := range view.Declared.Statements {
 		c.Statements = append(c.Statements, s.Key)
 	}
+	for _, target := range view.Declared.Search {
+		if _, err := resolve(call, view.Through(nil), strings.Replace(target, "DisplayName", "Number", 1)); err == nil {
+			c.Search = append(c.Search, target)
+		}
+	}
 	for _, f := range view.Everything {
 		if view.KeyOf(f) != "" {
 			c.Fields = append(c.Fields, capabilitiesOf(call, view, f)...)
@@ -32,10 +39,7 @@ func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, err
 }
 
 func capabilitiesOf(call *op.Call, view *model.View, f *field.Field) []entitywire.Capability {
-	own := entitywire.Capability{Path: view.KeyOf(f), Type: f.Type, Filter: true, Sort: f.Owner == nil && f.Ordered()}
-	if f.Owner != nil {
-		own.Path = view.KeyOf(f.Owner) + "." + own.Path
-	}
+	own := entitywire.Capability{Path: pathOf(view, f), Type: f.Type, Filter: true, Sort: f.Owner == nil && f.Ordered()}
 	if f.TargetID != "" {
 		if target := view.Linked(f); target != nil && target.Grants(call, entitywire.View) {
 			own.Target, own.Include = target.Key, true

@@ -55,7 +55,7 @@ func readIncludes(call *op.Call, view *model.View, paths []string) (includes []*
 		return nil, ErrBadInclude.Msgf("Include lists %d paths at most.", MaxIncludes).At("Include")
 	}
 	for _, path := range paths {
-		hops, err := view.Resolve(strings.TrimSpace(path))
+		hops, err := resolve(call, view, strings.TrimSpace(path))
 		if err != nil {
 			return nil, refusal(ErrBadInclude, "Include", err)
 		}
@@ -73,11 +73,7 @@ func readIncludes(call *op.Call, view *model.View, paths []string) (includes []*
 			}
 			i := slices.IndexFunc(*level, func(inc *include) bool { return inc.field == f })
 			if i < 0 {
-				name := hop.View.KeyOf(f)
-				if f.Owner != nil {
-					name = hop.View.KeyOf(f.Owner) + "." + name
-				}
-				i, *level = len(*level), append(*level, &include{name: name, table: f.Owner, field: f, target: hop.View.Linked(f)})
+				i, *level = len(*level), append(*level, &include{name: pathOf(hop.View, f), table: f.Owner, field: f, target: hop.View.Linked(f)})
 			}
 			level = &(*level)[i].further
 		}

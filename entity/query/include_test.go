@@ -3,12 +3,14 @@ package query_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/purlin/purlin/entity/query"
 	. "github.com/purlin/purlin/host/hosttest"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
 func TestSelectShowsOnlyWhatItNames(t *testing.T) {
@@ -26,9 +28,42 @@ func TestSelectShowsOnlyWhatItNames(t *testing.T) {
 		Equal(t, "SO-1 a; Acme; Bolt", first.DisplayName+"; "+names(first.Included["customer"])+"; "+names(first.Included["lines.product"]))
 	}
 	Equal(t, s.a.Text("lines"), s.Query("order", Values{"Select": []string{"lines"}}).Items[0].Text("lines"))
-	for _, unknown := range []string{"absent", "customer.name", "total.Cents", "Owned", ""} {
+	for _, unknown := range []string{"absent", "customer.name", "total.Cents", "Owned", "", "lines.absent", "lines.product.name"} {
 		s.TryQuery("order", Values{"Select": []string{unknown}}).Fails(400, "field.unknown@Select")
 	}
+}
+
+func TestSelectNamesFieldsOfATable(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	selected := func(paths ...string) Record {
+		return s.ann.Query("order", Values{"Select": paths, "Include": []string{"lines.product"}}).Items[0]
+	}
+	rowID := regexp.MustCompile(`"Id":"[-0-9a-f]{36}",`)
+	first := selected("lines.qty", "title", "lines.remark", "lines.qty")
+	Equal(t, `[{"Values":{"remark":null,"qty":2}},{"Values":{"remark":null,"qty":4}}]`, rowID.ReplaceAllString(first.Text("lines"), ""))
+	Equal(t, "a; SO-1 a; Bolt", first.Text("title")+"; "+first.DisplayName+"; "+names(first.Included["lines.product"]))
+	Equal(t, 2, len(first.Values))
+	Equal(t, rowID.FindAllString(s.a.Text("lines"), -1), rowID.FindAllString(selected("lines.Id").Text("lines"), -1))
+	Equal(t, s.a.Text("lines"), selected("lines.qty", "lines").Text("lines"))
+}
+
+func TestFieldsOfAHiddenDefinitionLookUnknown(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	for _, c := range [][2]string{{"vault.KEY", "code"}, {"audits.KEY", "order"}, {"audits.KEY.customer", "order"}, {"customer.orders.vault.KEY.x", "code"}} {
+		refusal := func(key string) string {
+			answer := s.ann.TryQuery("order", Values{"Include": []string{strings.Replace(c[0], "KEY", key, 1)}})
+			return strings.ReplaceAll(answer.Fails(400, "query.include.invalid@Include").Errors[0].Message, key, "order")
+		}
+		expect(t, c, refusal("absent"), refusal(c[1]))
+	}
+	s.TryQuery("order", Values{"Include": []string{"audits.order.customer"}}).OK()
+	targets := func(c *Client) []string {
+		return Data[entitywire.Capabilities](c.Get("entity/order/capabilities")).Search
+	}
+	Equal(t, []string{"Number", "title", "notes", "customer.DisplayName", "lines.remark", "lines.product.name"}, targets(s.ann))
+	Equal(t, append(targets(s.ann), "vault.code"), targets(s.Client))
 }
 
 func TestIncludeBringsOnlyVisibleRecords(t *testing.T) {

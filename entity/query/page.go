@@ -65,7 +65,7 @@ func newPlan(m *match, req *entitywire.QueryRequest) (p *plan, err error) {
 		return nil, err
 	}
 	if len(req.Select) > 0 {
-		shown, slots, problem := m.view.Only(req.Select)
+		shown, slots, problem := only(m.view, req.Select)
 		if problem != nil {
 			return nil, problem.At("Select")
 		}
@@ -172,7 +172,7 @@ func (r *Reader) Page(ctx context.Context, call *op.Call, view *model.View, req 
 }
 
 func (r *Reader) page(ctx context.Context, m *match, req *entitywire.QueryRequest) ([]byte, error) {
-	if err := r.narrow(ctx, m); err != nil {
+	if err := r.narrow(ctx, m, req.Count); err != nil {
 		return nil, err
 	}
 	matching := *m // Before the sort adds its own arguments.
@@ -199,29 +199,47 @@ func (r *Reader) page(ctx context.Context, m *match, req *entitywire.QueryReques
 	return append(data, '}'), nil
 }
 
+// walk tests the first records in sort order, of those that the indexes give for some of the words.
+// The page is right only if another follows it.
+func (r *Reader) walk(ctx context.Context, p *plan, indexed []string, length int, page *found) error {
+	queue := func(batch *pgx.Batch) {
+		args := slices.Clone(p.args)
+		first := p.from(" AND "+p.byIndexes(indexed, &args), length, &args) + p.ending(length)
+		first = "(SELECT * FROM " + first + ") r WHERE " + p.eachRecord(p.words, &args)
+		p.queue(batch, first, args, page)
+	}
+	if indexed == nil {
+		return r.run(ctx, p.call, queue)
+	}
+	return r.bySets(ctx, p.match, queue)
+}
+
 func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool) (page found, total int64, err error) {
 	if len(p.words) > 0 {
-		err = r.run(ctx, p.call, func(batch *pgx.Batch) {
-			args := slices.Clone(p.args)
-			first := "(SELECT * FROM " + p.from("", walkedAtMost, &args) + p.ending(walkedAtMost) + ") r WHERE " + p.eachRecord(&args)
-			p.queue(batch, first, args, &page)
-		})
-		if err != nil || page.last != nil && !count {
-			return page, 0, err
+		err = r.walk(ctx, p, nil, firstWalk+2*p.limit, &page)
+	}
+	if err == nil && page.last == nil && !count {
+		var telling []string
+		length := secondWalk + 4*p.limit
+		if telling, err = r.narrowBySample(ctx, p.match, 3*float64(p.limit)/float64(length)); err == nil && telling != nil && len(p.words) > 0 {
+			err = r.walk(ctx, p, telling, length, &page)
 		}
+	}
+	if err != nil || page.last != nil && !count {
+		return page, 0, err
 	}
 	err = r.bySets(ctx, p.match, func(batch *pgx.Batch) {
 		if page.last == nil {
 			args, test := slices.Clone(p.args), ""
 			if len(p.words) > 0 {
-				test = " AND " + p.byIndexes(&args)
+				test = " AND " + p.byIndexes(p.words, &args)
 			}
 			from := p.from(test, p.limit+1, &args)
 			p.queue(batch, from, args, &page)
 		}
 		if count {
 			args := slices.Clone(matching.args)
-			sql := "SELECT count(*) FROM " + matching.source + " r WHERE " + matching.where + " AND " + matching.byIndexes(&args)
+			sql := "SELECT count(*) FROM " + matching.source + " r WHERE " + matching.where + " AND " + matching.byIndexes(matching.words, &args)
 			batch.Queue(sql, args...).QueryRow(func(row pgx.Row) error { return row.Scan(&total) })
 		}
 	})

@@ -114,6 +114,16 @@ func TestBadPathsNameTheirCause(t *testing.T) {
 }
 
 // Whatever the capabilities offer works, and whatever they do not is refused.
+func TestLenCountsTheOptionsOfAMultiSelect(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	Equal(t, "b d", found(s.ann, "order", Values{"Filter": "len(record.tags) == 0"}))
+	Equal(t, "c a d b", found(s.ann, "order", Values{"Sort": []string{"-len(record.tags)"}}))
+	s.Define(strings.Replace(orders, "Statements:", "Rules: [{Code: order.tags, Check: len(record.tags) < 2, Message: One tag., Field: tags}]\nStatements:", 1))
+	s.Create("order", Values{})
+	s.TryUpdate(s.a, Values{"tags": []string{"gift", "rush"}}).Fails(422, "order.tags@tags")
+}
+
 func TestCapabilitiesTellTheTruth(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

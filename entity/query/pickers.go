@@ -58,30 +58,53 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 	if req.Archived != "" || req.Under != uuid.Nil && above == len(f.Levels) || listed == nil {
 		return nil, ErrBadPicker.Msgf("Candidates are always active, and only a level that has one above it takes Under.")
 	}
-	m, err := newMatch(call, listed, &req.Match)
+	browsing, asked := recursive && (req.Level != nil || req.Under != uuid.Nil), req.Match
+	asked.Archived = entitywire.IncludeArchived
+	m, err := newMatch(call, listed, &asked)
 	if err != nil {
 		return nil, err
 	}
-	browsing := recursive && (req.Level != nil || req.Under != uuid.Nil)
 	if browsing || req.Under != uuid.Nil {
 		m.where += " AND " + m.childOf(f.Levels[above], req.Under)
 	}
 	if f == view.Parent && req.ID != uuid.Nil { // These would make a cycle.
 		m.where += " AND NOT " + m.reachedFrom(req.ID, entitywire.Subtree)
 	}
+	wanted := archivedSQL[entitywire.ExcludeArchived]
 	if f.EligibleIf != nil && above == 0 {
 		draft, err := r.draft(ctx, call, view, f, req)
 		if err != nil {
 			return nil, err
 		}
-		eligible := f.EligibleIf.SQL(view.Env(call, nil, draft), "r", &m.args)
-		if browsing { // A branch stays, as the way to what is below it.
-			eligible += " OR EXISTS (SELECT FROM " + listed.Table + " below WHERE " + f.Levels[0].SQL("below") + " = r.id AND " +
-				"below.archived_at IS NULL AND " + listed.AllowsSQL(call, entitywire.View, "below", &m.args) + ")"
-		}
-		m.where += " AND (" + eligible + ")"
+		wanted += " AND " + f.EligibleIf.SQL(view.Env(call, nil, draft), "r", &m.args)
 	}
+	// A branch stays, even if archived or not eligible, as the way to what is below it.
+	if browsing {
+		wanted += " OR " + m.hasActiveDescendant(f.Levels[0])
+	} else if above > 0 {
+		wanted += " OR " + m.leadsToActiveTarget(view, f, above, "r")
+	}
+	m.where += " AND (" + wanted + ")"
 	return r.page(ctx, m, &req.QueryRequest)
+}
+
+// hasActiveDescendant walks down from r through the archived records that the caller may view.
+func (m *match) hasActiveDescendant(up *field.Field) string {
+	child := "SELECT n.id, n.archived_at IS NULL FROM " + m.view.Table + " n"
+	of := " WHERE " + m.view.AllowsSQL(m.call, entitywire.View, "n", &m.args) + " AND " + up.SQL("n")
+	return "EXISTS (WITH RECURSIVE below (id, active) AS (" + child + of + " = r.id UNION " + child + ", below" + of +
+		" = below.id AND NOT below.active) SELECT FROM below WHERE active)"
+}
+
+// leadsToActiveTarget walks down from owner, some levels above the target of a fixed hierarchy,
+// through the records that the caller may view.
+func (m *match) leadsToActiveTarget(view *model.View, f *field.Field, above int, owner string) string {
+	if above == 0 {
+		return owner + ".archived_at IS NULL"
+	}
+	below, alias := view.Target(slices.Concat([]*field.Field{f}, f.Levels)[above-1]), owner+"b"
+	return "EXISTS (SELECT FROM " + below.Table + " " + alias + " WHERE " + f.Levels[above-1].SQL(alias) + " = " + owner + ".id AND " +
+		below.AllowsSQL(m.call, entitywire.View, alias, &m.args) + " AND " + m.leadsToActiveTarget(view, f, above-1, alias) + ")"
 }
 
 // draft returns the record, or the table's row, as its form has it. What cannot be read counts as not given.

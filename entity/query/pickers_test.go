@@ -138,6 +138,42 @@ func TestFixedHierarchyIsPickedLevelByLevel(t *testing.T) {
 	Equal(t, "right, two", listed(ann.Get("entity/crate/fields/bin/path/"+two.ID.String())))
 }
 
+func TestArchivedBranchesStayWhileTheyLeadToACandidate(t *testing.T) {
+	t.Parallel()
+	ws, ann, at := newSite(t)
+	level := func(c *Client, field string, request Values) string {
+		return listed(c.Post("entity/"+field+"/candidates", request))
+	}
+	left := ws.Create("rack", Values{"name": "left", "place": at["hall"].ID})
+	one := ws.Create("bin", Values{"name": "one", "rack": left.ID})
+	ws.Archive(left)
+	ws.Archive(ws.Create("rack", Values{"name": "empty", "place": at["hall"].ID}))
+	ws.Archive(ws.Create("place", Values{"name": "gone", "parent": at["site"].ID}))
+	for _, name := range []string{"site", "hall"} {
+		ws.Archive(at[name])
+	}
+	for _, field := range []string{"place/fields/parent", "crate/fields/place"} {
+		size := Values{"size": 1}
+		Equal(t, "site, drawer", level(ann, field, Values{"Values": size, "Level": 0}))
+		Equal(t, "hall", level(ann, field, Values{"Values": size, "Under": at["site"].ID}))
+		Equal(t, "shelf", level(ann, field, Values{"Values": size, "Under": at["hall"].ID}))
+		Equal(t, "shelf, drawer", level(ann, field, Values{"Values": size}))
+	}
+	Equal(t, "hall, shelf, drawer", level(ann, "crate/fields/bin", Values{"Level": 0}))
+	Equal(t, "left", level(ann, "crate/fields/bin", Values{"Level": 1, "Under": at["hall"].ID}))
+	Equal(t, "one", level(ann, "crate/fields/bin", Values{"Level": 2, "Under": left.ID}))
+
+	// What is archived or hidden keeps no branch.
+	one = ws.Update(one, Values{"secret": true})
+	ws.Archive(at["shelf"])
+	Equal(t, "drawer", level(ann, "place/fields/parent", Values{"Level": 0}))
+	Equal(t, "safe", level(ws.Client, "place/fields/parent", Values{"Under": at["site"].ID}))
+	Equal(t, "drawer", level(ann, "crate/fields/bin", Values{"Level": 0}))
+	Equal(t, "hall, safe, drawer", level(ws.Client, "crate/fields/bin", Values{"Level": 0}))
+	ws.Archive(one)
+	Equal(t, "safe, drawer", level(ws.Client, "crate/fields/bin", Values{"Level": 0}))
+}
+
 func TestPathStopsAtHiddenRecordsAndCycles(t *testing.T) {
 	t.Parallel()
 	ws, ann, at := newSite(t)

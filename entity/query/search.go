@@ -25,11 +25,17 @@ const (
 // A record matches when each word starts a word in one of its targets. Left to itself, the planner
 // would walk the table in sort order for a rare word, and collect every match of a common one. So
 // the indexes are asked first whether the longest word is rare. If it is, only its records are looked at.
-// If not, the first records in sort order will usually fill a page.
+// If not, the first records in sort order will usually fill a page. Failing that, a sample chooses words for
+// the indexes, and a second walk is over their records. A walk is longer for a larger page.
 const (
-	rareMatches  = 2000
-	walkedAtMost = 1000
+	rareMatches = 2000
+	firstWalk   = 900
+	secondWalk  = 4000
 )
+
+// seemsCommon holds for no record, but the planner expects it of a third. It takes every word for rare,
+// so without this it would stop at three or four indexes, and work out the other words for all that they give.
+const seemsCommon = "r.number < (SELECT -1)"
 
 // ErrBadSearch reports a search that cannot run.
 var ErrBadSearch = fault.Malformed("query.search.invalid", "The definition has no search targets, or the search is too long.")
@@ -98,23 +104,23 @@ func (m *match) having(word string, args *pg.Args) string {
 	})
 }
 
-// eachRecord writes the search as a test of one record after another.
-func (m *match) eachRecord(args *pg.Args) string {
+// eachRecord writes a search for the words as a test of one record after another.
+func (m *match) eachRecord(words []string, args *pg.Args) string {
 	all := "TRUE"
-	for _, word := range m.words {
+	for _, word := range words {
 		all += " AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.test(t, t.Via, "r", word, args) })
 	}
 	return all
 }
 
-// byIndexes writes the search so that PostgreSQL combines the indexes before it reads a record. It does
+// byIndexes writes it so that PostgreSQL combines the indexes before it reads a record. It does
 // so because the words of a record's own target are dear to work out. If every target is behind a
 // path, it might compare each record with each key instead, so there it is given joins.
-func (m *match) byIndexes(args *pg.Args) string {
+func (m *match) byIndexes(words []string, args *pg.Args) string {
 	all, own := "TRUE", slices.ContainsFunc(m.view.Search, func(t model.SearchTarget) bool { return len(t.Via) == 0 })
-	for _, word := range m.words {
+	for _, word := range words {
 		if own {
-			all += " AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.indexed(t, word, args) })
+			all += " AND (" + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.indexed(t, word, args) }) + " OR " + seemsCommon + ")"
 		} else {
 			all += " AND r.id IN " + m.having(word, args)
 		}
@@ -137,20 +143,30 @@ func (r *Reader) bySets(ctx context.Context, m *match, queue func(*pgx.Batch)) e
 	})
 }
 
-// narrow makes the search part of source and where, if its first word is rare.
-func (r *Reader) narrow(ctx context.Context, m *match) error {
+// narrow makes the search part of source and where, if its first word is rare. If every match is to
+// be read, so that no walk can help, it also tries several words together.
+func (r *Reader) narrow(ctx context.Context, m *match, every bool) error {
 	if len(m.words) == 0 {
 		return nil
 	}
+	err := r.narrowBy(ctx, m, func(args *pg.Args) string { return m.having(m.words[0], args) })
+	if err == nil && every {
+		_, err = r.narrowBySample(ctx, m, 1)
+	}
+	return err
+}
+
+// narrowBy narrows the search if a query of ids, among which every match must be, gives few.
+func (r *Reader) narrowBy(ctx context.Context, m *match, candidates func(*pg.Args) string) error {
 	var ids []uuid.UUID
 	err := r.bySets(ctx, m, func(batch *pgx.Batch) {
 		var args pg.Args
-		sql := m.having(m.words[0], &args) + " LIMIT " + strconv.Itoa(rareMatches+1)
+		sql := candidates(&args) + " LIMIT " + strconv.Itoa(rareMatches+1)
 		batch.Queue(sql, args...).Query(pg.EachID(func(id uuid.UUID) { ids = append(ids, id) }))
 	})
 	if err == nil && len(ids) <= rareMatches {
 		m.source = "(SELECT * FROM " + m.view.Table + " WHERE id = ANY(" + m.args.Bind(pg.IDs(ids), "uuid[]") + ") OFFSET 0)"
-		m.where, m.words = m.where+" AND "+m.eachRecord(&m.args), nil
+		m.where, m.words = m.where+" AND "+m.eachRecord(m.words, &m.args), nil
 	}
 	return err
 }

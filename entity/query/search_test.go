@@ -2,6 +2,8 @@ package query_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,5 +103,41 @@ func TestSearchForCommonWordsFindsEveryRecordOnce(t *testing.T) {
 		Equal(t, want, ann.Column("order", "title", Values{"Search": search, "Limit": 900, "Select": []string{"title"}}))
 		Equal(t, len(want), int(*ann.Query("order", Values{"Search": search, "Count": true, "Sort": []string{"-customer.name", "-Number"}}).TotalCount))
 		Equal(t, fmt.Sprintf("[%d]", len(want)), figures(ann, Values{"Search": search}))
+	}
+}
+
+// Whichever words a sample picks for the indexes, and however it misleads, the other words count too.
+func TestSearchForManyCommonWordsIsExact(t *testing.T) {
+	t.Parallel()
+	ws := emptyShop(t)
+	const size = 7000
+	random, titles := rand.New(rand.NewPCG(1, 1)), make([][]string, size)
+	seed(t, ws.Client, "order", size, func(i int) Values {
+		titles[i] = []string{fmt.Sprint(i), "everywhere", []string{"heads", "tails"}[i%2], []string{"early", "late"}[min(1, i/1500)]}
+		for _, word := range strings.Fields("ka kb kc kd ke kf") {
+			if random.IntN(3) == 0 {
+				titles[i] = append(titles[i], word)
+			}
+		}
+		if i%1000 == 999 {
+			titles[i] = append(titles[i], "heads", "odd")
+		}
+		return Values{"title": strings.Join(titles[i], " ")}
+	})
+	for _, search := range []string{
+		"everywhere late", "everywhere late heads ka", "ka kb kc kd ke kf", "heads tails everywhere late", "everywhere odd", "everywhere early late",
+	} {
+		var want []string
+		for _, title := range titles {
+			if !slices.ContainsFunc(strings.Fields(search), func(word string) bool { return !slices.Contains(title, word) }) {
+				want = append(want, strings.Join(title, " "))
+			}
+		}
+		Equal(t, want, ws.Column("order", "title", Values{"Search": search, "Limit": 300, "Select": []string{"title"}}))
+		last := ws.Query("order", Values{"Search": search, "Count": true, "Sort": []string{"-Number"}, "Limit": 1})
+		if Equal(t, len(want), int(*last.TotalCount)); len(want) > 0 {
+			Equal(t, want[len(want)-1], last.Items[0].Text("title"))
+		}
+		Equal(t, fmt.Sprintf("[%d]", len(want)), figures(ws.Client, Values{"Search": search}))
 	}
 }

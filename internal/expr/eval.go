@@ -61,6 +61,11 @@ func (n *node) eval(env *Env) value.Value {
 	case formInChoices:
 		key := n.args[0].eval(env)
 		return value.OfBool(!key.IsNull() && slices.Contains(n.args[1].eval(env).Choices(), key.Text()))
+	case formLenChoices:
+		if v, found := n.place.read(env); found {
+			return value.OfInt(int64(len(v.Choices())))
+		}
+		return value.Value{}
 	case formUserID:
 		return value.OfText(env.UserID)
 	case formNow:

@@ -127,7 +127,7 @@ type node struct {
 	args []*node
 
 	constant value.Value // formConstant
-	place    place       // formColumn, and the forms over rows
+	place    place       // formColumn, formLenChoices and the forms over rows
 	operator *operator   // formOperator
 	// perRecord is set if the result depends on the record. Any other node is a bound value in SQL.
 	perRecord bool
@@ -164,6 +164,7 @@ const (
 	formIn // The first operand is among the others.
 	formInRoles
 	formInChoices
+	formLenChoices
 	formAny
 	formSum
 	formCoalesce

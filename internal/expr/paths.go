@@ -71,7 +71,7 @@ func (c *checker) shapeOf(tree ast.Node, p *place) (_ Shape, err error) {
 	return nil, fmt.Errorf("%s is unknown; write a field as %s.key", fault.Quote(tree.String()), c.scope.Name)
 }
 
-// overRows checks any, all, none, count, sum and len of a table or an inverse reference.
+// overRows checks any, all, none, count, sum and len of a table or an inverse reference, and len of a MultiSelect.
 // It reports false for any other call.
 func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, isOverRows bool, _ error) {
 	if !slices.Contains([]string{"any", "all", "none", "count", "sum", "len"}, t.Name) || len(t.Arguments) == 0 || t.Name == "len" && len(t.Arguments) > 1 {
@@ -81,6 +81,9 @@ func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, isOverRows bool, _ erro
 	var err error
 	if member, ok := t.Arguments[0].(*ast.MemberNode); ok && (t.Name != "len" || rootName(member) != "params" && rootName(member) != "user") {
 		p, err = c.locate(member)
+	}
+	if err == nil && t.Name == "len" && p.column.Choices {
+		return &node{form: formLenChoices, kind: value.Decimal, place: p, perRecord: p.root != rootOther}, true, nil
 	}
 	if link := p.column.Link; err != nil || link == nil || !link.Many {
 		return nil, t.Name != "len" || err != nil, cmp.Or(err, fmt.Errorf("%s needs a table or an inverse reference", t.Name))

@@ -148,6 +148,10 @@ func (w sqlWriter) value(n *node) string {
 	switch {
 	case n.form == formColumn:
 		return w.along(n.place, asValue, n.place.column.SQL)
+	case n.form == formLenChoices:
+		return w.along(n.place, asValue, func(alias string) string {
+			return "COALESCE(jsonb_array_length(" + n.place.column.SQL(alias) + "::jsonb), 0)"
+		})
 	case n.form == formSum:
 		return w.overRows(n)
 	case n.form == formCoalesce:
