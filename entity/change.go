@@ -36,7 +36,7 @@ func (m *Module) plan(ctx context.Context, request section.Request, revision mod
 	for _, change := range changes {
 		describe(change, &plan.Preview)
 	}
-	tables := schema.NewPlan(m.runner, request.Call, next, changes)
+	tables := schema.NewPlan(m.runner, request.Call, plan.Draft, changes)
 	if plan.Prepare, plan.Commit, plan.Close = tables.Prepare, tables.Commit, tables.Close; request.Preview {
 		plan.Findings, err = tables.Preview(ctx)
 	}

@@ -31,6 +31,9 @@ type migration struct {
 	findings []entitywire.Finding
 	// counted holds the record that each finding counted last.
 	counted map[int]uuid.UUID
+	// tallies is set in a preview, and lastNumbers filled while the change is prepared.
+	tallies     []*tally
+	lastNumbers map[counter]int64
 }
 
 func same(a, b any) bool {
@@ -47,7 +50,7 @@ func limits(f *field.Field) entitywire.Field {
 }
 
 func newMigration(p *Plan, change model.Change) *migration {
-	m := &migration{Plan: p, Change: change, counted: map[int]uuid.UUID{}}
+	m := &migration{Plan: p, Change: change, counted: map[int]uuid.UUID{}, lastNumbers: map[counter]int64{}}
 	m.conditionsChange = !same(m.Was.Rules, m.New.Declared.Rules) || !same(m.Was.Statements, m.New.Declared.Statements)
 	for _, f := range m.New.AllFields() {
 		old := m.Old.ColumnByID(f.ID)
@@ -79,7 +82,7 @@ func newMigration(p *Plan, change model.Change) *migration {
 
 // isScanned is false for a field whose values are as they were when it was removed, or whose table is new.
 func (m *migration) isScanned(f *field.Field) bool {
-	return m.old.Restorable(m.New.ID, f.ID) == nil && (f.Owner == nil || m.Old.ColumnByID(f.Owner.ID) != nil)
+	return !m.isRestored(f) && (f.Owner == nil || m.Old.ColumnByID(f.Owner.ID) != nil)
 }
 
 func (m *migration) shadow(columns ...*field.Field) {

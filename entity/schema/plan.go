@@ -8,15 +8,18 @@ package schema
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -28,6 +31,7 @@ type Plan struct {
 	runner     *txn.Runner
 	call       *op.Call
 	old, next  *model.Catalog
+	roles      []string
 	changes    []model.Change
 	migrations []*migration
 
@@ -37,8 +41,9 @@ type Plan struct {
 }
 
 // NewPlan works out what must happen to stored records. It does no I/O.
-func NewPlan(runner *txn.Runner, call *op.Call, next *model.Catalog, changes []model.Change) *Plan {
-	p := &Plan{runner: runner, call: call, old: model.Part.In(call.Config), next: next, changes: changes}
+func NewPlan(runner *txn.Runner, call *op.Call, draft *config.Snapshot, changes []model.Change) *Plan {
+	p := &Plan{runner: runner, call: call, old: model.Part.In(call.Config), next: model.Part.In(draft), changes: changes}
+	p.roles = slices.Sorted(maps.Keys(principals.RolesPart.In(draft)))
 	for _, change := range changes {
 		if change.Old != nil && change.New != nil {
 			p.migrations = append(p.migrations, newMigration(p, change))
@@ -80,9 +85,14 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 	if err := p.buildIndexes(ctx); err != nil {
 		return p.explain(err)
 	}
-	for _, m := range p.migrations { // Leaves little for the switch to catch up on.
-		if err := m.catchUp(ctx, p.session); err != nil {
-			return p.explain(err)
+	for round, behind := 0, true; behind && round < maxRounds && p.refusal() == nil; round++ {
+		behind = false
+		for _, m := range p.migrations {
+			saved, err := m.catchUp(ctx, p.session)
+			if err != nil {
+				return p.explain(err)
+			}
+			behind = behind || saved > fewRecords
 		}
 	}
 	return p.refusal()
@@ -91,15 +101,15 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 // Commit switches the tables. No save runs meanwhile.
 func (p *Plan) Commit(ctx context.Context, tx *txn.Tx) error {
 	db := tx.DB()
-	if _, err := db.Exec(ctx, pg.PlanFreely, "0"); err != nil {
-		return err
-	}
 	for _, m := range p.migrations {
-		if err := m.finish(ctx, db); err != nil {
+		if _, err := m.inspectSaved(ctx, db, look{}); err != nil {
 			return p.explain(err)
 		}
 	}
 	if err := p.refusal(); err != nil {
+		return err
+	}
+	if _, err := db.Exec(ctx, pg.PlanFreely, "0"); err != nil { // The tables of a restored definition are validated here.
 		return err
 	}
 	for _, statement := range p.statements() {
@@ -108,25 +118,25 @@ func (p *Plan) Commit(ctx context.Context, tx *txn.Tx) error {
 		}
 	}
 	for _, m := range p.migrations {
-		if err := m.afterSwitch(ctx, db); err != nil {
-			return err
-		}
+		m.continueSeries(tx.Batch)
 	}
 	for _, change := range p.changes {
 		p.store(tx, change)
 	}
 	tx.Batch.Queue(pg.PlanByKey)
-	return p.refusal()
+	return nil
 }
 
-// Close removes what was built ahead for a change that did not happen, and frees the schema lock.
+// Close removes what was built ahead for a change that did not happen, validates the constraints
+// of one that did, and frees the schema lock.
 func (p *Plan) Close() {
 	if p.session == nil {
 		return
 	}
 	ctx := context.Background()
 	if p.session.confirm(ctx) == nil {
-		_, _ = p.session.tidy(ctx) // If this fails, the next sweep does it.
+		_, _ = p.session.tidy(ctx) // If either fails, the next sweep does it.
+		_ = p.session.validate(ctx)
 	}
 	p.session.close()
 	p.session = nil
@@ -153,10 +163,11 @@ func (p *Plan) refusal() error {
 
 // explain covers what only PostgreSQL finds, such as a duplicate that arrived while its index was built.
 func (p *Plan) explain(err error) error {
+	const checkViolation, lacking = "23514", "lack a value that is to be required"
 	failure := pg.Failure(err)
 	reason := map[string]string{
 		pg.UniqueViolation: "share values that are to be unique", pg.ForeignKeyViolation: "point to something that does not exist",
-		pg.NotNullViolation: "lack a value that is to be required", pg.LimitExceeded: "have values that are too large to index",
+		pg.NotNullViolation: lacking, checkViolation: lacking, pg.LimitExceeded: "have values that are too large to index",
 	}[failure.Code]
 	if reason == "" {
 		return err

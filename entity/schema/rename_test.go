@@ -74,6 +74,7 @@ func TestActiveCodeOutlivesRenamesAndGuardsWhatItUses(t *testing.T) {
 	ws.Do(http.MethodDelete, definitions+"b?AllowRemoval=true", nil).Fails(409, inUse)
 
 	files := Data[struct{ Files map[string]string }](ws.Get("admin/workspace/export")).Files
+	delete(files, "outdated-code.yaml")
 	files["entities/b.yaml"] = `{Key: b, Fields: [{Key: nick, Type: Integer}]}`
 	Equal(t, 422, ws.Post("admin/workspace/apply", Values{"Files": files, "AllowRemoval": true, "Overwrite": true}).Says("main.go:").Status)
 	files["main.go"] = "package main\nimport \"github.com/purlin/purlin/sdk\"\nfunc main() { sdk.Serve() }"

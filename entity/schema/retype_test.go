@@ -191,12 +191,18 @@ func TestSendingItsDefaultTakesOverNoReadOnlyField(t *testing.T) {
 func TestDuplicatesAreNamedAcrossARetype(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define(`{Key: a, Fields: [{Key: x, Type: String}]}`)
-	for _, x := range []string{"1", "1", "7.5", "7.50", "", ""} {
+	for _, x := range []string{"1", "1", "7.5", "7.50", "", "", "7.25", "7"} {
 		ws.Create("a", Values{"x": x})
 	}
+	ws.Archive(ws.Create("a", Values{"x": "7.00"}))
 	edits := []edit{retype("x", "Decimal"), on("x", func(f *entitywire.Field) { f.Unique = true })}
-	Equal(t, []string{"1", "2"}, offenders(ws, edits...)["instances.duplicate@x"][:2])
+	Equal(t, map[string][]string{"instances.duplicate@x": {"1", "2", "3", "4"}}, offenders(ws, edits...))
 	change(ws, "a", edits...).Fails(422, disagree+"@Fields[0]").Says("1, 2, 3, 4.")
+
+	for _, f := range []entitywire.Field{{Computed: "record.x == '1' ? 1 : 2"}, {Required: true, Default: []byte("1")}} {
+		f.Key, f.Type, f.Unique = "n", "Integer", true
+		Equal(t, 8, len(offenders(ws, add(f))["instances.duplicate@n"]))
+	}
 }
 
 func TestValueWrittenWhileItsRuleWasOffIsKept(t *testing.T) {

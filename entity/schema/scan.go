@@ -11,7 +11,6 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
-	"github.com/purlin/purlin/internal/changelog"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
@@ -37,68 +36,30 @@ const (
 func (m *migration) needsScan() bool { return len(m.checked)+len(m.shadowed) > 0 }
 
 func (m *migration) preview(ctx context.Context, db pg.Querier) error {
-	if m.needsScan() || m.conditionsChange {
+	if m.tallies = m.newTallies(); m.needsScan() || m.conditionsChange || m.tallies != nil {
 		if err := m.scan(ctx, db, nil, withConditions); err != nil {
 			return err
 		}
 	}
-	return m.checkTogether(ctx, db, withConditions)
-}
-
-// prepare looks at every record, and fills the shadow columns.
-func (m *migration) prepare(ctx context.Context, s *session) (err error) {
-	m.planBlanks()
-	for _, f := range slices.Concat(m.shadowed, m.blank) {
-		if err := s.alter(ctx, "ALTER TABLE "+m.New.ShapeOf(f).Table+" ADD COLUMN "+shadowPrefix+f.Column+" "+f.SQLType()); err != nil {
-			return err
-		}
-	}
-	if m.needsScan() {
-		if m.seen, err = changelog.Settled(ctx, s); err == nil {
-			err = m.scan(ctx, s, nil, withShadows)
-		}
-	}
-	if err != nil {
+	m.noteTallies()
+	if err := m.findDuplicates(ctx, db, withConditions); err != nil {
 		return err
 	}
-	return m.checkTogether(ctx, s, withShadows)
-}
-
-// catchUp looks again at the records that were saved since the last look.
-func (m *migration) catchUp(ctx context.Context, db pg.Querier) error {
-	if !m.needsScan() {
-		return nil
-	}
-	settled, err := changelog.Settled(ctx, db)
-	if err == nil {
-		err = m.finish(ctx, db)
-	}
-	m.seen = settled
-	return err
-}
-
-// finish is catchUp within the switch, which may yet roll back and run again.
-func (m *migration) finish(ctx context.Context, db pg.Querier) error {
-	if !m.needsScan() {
-		return nil
-	}
-	ids, err := changelog.RecordsSince(ctx, db, m.Old.ID, m.seen)
-	if err != nil || len(ids) == 0 {
-		return err
-	}
-	return m.scan(ctx, db, ids, withShadows)
+	return m.previewColumns(ctx, db)
 }
 
 // scan takes the records with these ids, or with nil all of them, through the change.
 func (m *migration) scan(ctx context.Context, db pg.Querier, ids []uuid.UUID, how pass) error {
-	sql, args := "SELECT "+m.Old.Whole.SQL+" FROM "+m.Old.Table+" r WHERE r.number > $1", []any{nil}
+	number, among, args := "r.number", "", []any{nil}
 	if ids != nil {
-		sql, args = sql+" AND r.id = ANY($2)", append(args, pg.IDs(ids))
+		// As a sum, the number cannot lead the planner into a walk of the whole table in its order.
+		number, among, args = "r.number + 0", " AND r.id = ANY($2)", append(args, pg.IDs(ids))
 	}
+	sql := "SELECT " + m.Old.Whole.SQL + " FROM " + m.Old.Table + " r WHERE " + number + " > $1" + among + " ORDER BY " + number
 	for after := int64(0); ; {
 		var page []model.Row
 		args[0] = after
-		rows, _ := db.Query(ctx, sql+" ORDER BY r.number LIMIT "+strconv.Itoa(scanRecords), args...)
+		rows, _ := db.Query(ctx, sql+" LIMIT "+strconv.Itoa(scanRecords), args...)
 		for room := scanBytes; room > 0 && rows.Next(); {
 			row, size, _ := m.Old.Whole.Scan(rows.RawValues())
 			page, room = append(page, row), room-size
@@ -108,6 +69,11 @@ func (m *migration) scan(ctx context.Context, db pg.Querier, ids []uuid.UUID, ho
 		}
 		after = page[len(page)-1][model.SlotNumber].Int()
 		converted, err := m.check(ctx, db, page, how)
+		for _, t := range m.tallies {
+			for _, row := range converted {
+				t.add(row)
+			}
+		}
 		if err == nil && how == withShadows && m.refusal() == nil {
 			err = m.fillShadows(ctx, db, converted)
 		}

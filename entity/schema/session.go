@@ -80,7 +80,7 @@ func (s *session) alter(ctx context.Context, statement string) (err error) {
 
 // existing is what the records' schema holds.
 type existing struct {
-	// columns tells, by table and name, whether a column is NOT NULL.
+	// columns tells, by table and name, whether a column is required.
 	columns map[string]map[string]bool
 	// indexes holds the valid ones that Purlin manages, and keys the foreign keys, by name.
 	indexes map[string]bool
@@ -102,13 +102,14 @@ func (s *session) tidy(ctx context.Context) (existing, error) {
 	}
 	rows, _ := s.Query(ctx, `
 		WITH tables AS (SELECT oid, $1 || relname AS name FROM pg_class WHERE relnamespace = $2::regnamespace AND relkind = 'r')
-		SELECT 'column', t.name, attname::text, attnotnull FROM tables t JOIN pg_attribute ON attrelid = t.oid WHERE attnum > 0 AND NOT attisdropped
+		SELECT 'column', t.name, attname::text, attnotnull OR EXISTS (SELECT FROM pg_constraint WHERE conrelid = t.oid AND conname = $3 || attname)
+		FROM tables t JOIN pg_attribute ON attrelid = t.oid WHERE attnum > 0 AND NOT attisdropped
 		UNION ALL
 		SELECT 'index', t.name, relname, indisvalid FROM tables t JOIN pg_index ON indrelid = t.oid JOIN pg_class i ON i.oid = indexrelid
 		WHERE starts_with(relname, 'ix_')
 		UNION ALL
 		SELECT 'key', t.name, conname, true FROM tables t JOIN pg_constraint ON conrelid = t.oid WHERE contype = 'f'`,
-		model.Schema, strings.TrimSuffix(model.Schema, "."))
+		model.Schema, strings.TrimSuffix(model.Schema, "."), requiredPrefix)
 	var kind, table, name string
 	var flag bool
 	var shadows, indexes []string

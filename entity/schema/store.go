@@ -95,7 +95,7 @@ func Sweep(ctx context.Context, runner *txn.Runner, now time.Time) error {
 			err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error { queuePurge(tx.Batch, r, existing); return nil })
 		}
 	}
-	return err
+	return errors.Join(err, s.validate(ctx))
 }
 
 func queuePurge(batch *pgx.Batch, r model.Removed, existing existing) {

@@ -67,15 +67,15 @@ func (p *Plan) statements() (statements []string) {
 	wanted := map[string]bool{}
 	for _, d := range p.next.All() {
 		for _, t := range tablesOf(d) {
-			statements = append(statements, p.tableSQL(t)...)
+			statements = append(statements, p.tableSQL(d, t)...)
 		}
 		for _, index := range d.Indexes {
 			wanted[index.Name], indexes = true, append(indexes, p.indexSQL(index)...)
 		}
 		for _, f := range d.AllFields() {
-			if name := d.ForeignKey(f); f.Points() && (!p.existing.keys[name] || p.isShadowed(f)) {
-				keys = append(keys, fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s DEFERRABLE",
-					d.ShapeOf(f).Table, name, f.Column, pointedTable(d, f)))
+			if p.gainsKey(d, f) {
+				keys = append(keys, fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s DEFERRABLE%s",
+					d.ShapeOf(f).Table, d.ForeignKey(f), f.Column, pointedTable(d, f), p.unchecked(d)))
 			}
 		}
 	}
@@ -109,13 +109,16 @@ func pointedTable(d *model.Definition, f *field.Field) string {
 	}
 }
 
-func (p *Plan) tableSQL(t table) (statements []string) {
+func (p *Plan) tableSQL(d *model.Definition, t table) (statements []string) {
 	existing := p.existing.columns[t.name]
 	if existing == nil {
 		return []string{fmt.Sprintf("CREATE TABLE %s (%s, %s) WITH (fillfactor = %d)", t.name, model.List(t.columns, columnSQL), t.constraints, tableFillFactor)}
 	}
 	alter := func(format string, args ...any) {
 		statements = append(statements, "ALTER TABLE "+t.name+" "+fmt.Sprintf(format, args...))
+	}
+	makeOptional := func(column string) {
+		alter("ALTER COLUMN %s DROP NOT NULL, DROP CONSTRAINT IF EXISTS %s", column, requiredPrefix+column)
 	}
 	for _, f := range t.columns {
 		notNull, exists := existing[f.Column]
@@ -132,8 +135,10 @@ func (p *Plan) tableSQL(t table) (statements []string) {
 			alter("ADD COLUMN %s", columnSQL(f))
 			continue
 		}
-		if f.Required != notNull {
-			alter("ALTER COLUMN %s %s NOT NULL", f.Column, map[bool]string{true: "SET", false: "DROP"}[f.Required])
+		if p.gainsRequired(t.name, f) {
+			alter("ADD CONSTRAINT %s CHECK (%s IS NOT NULL)%s", requiredPrefix+f.Column, f.Column, p.unchecked(d))
+		} else if notNull && !f.Required {
+			makeOptional(f.Column)
 		}
 	}
 	for name, notNull := range existing {
@@ -142,7 +147,7 @@ func (p *Plan) tableSQL(t table) (statements []string) {
 		case name == "owned": // Were it kept, a later effect would take what people write meanwhile for its own.
 			alter("DROP COLUMN %s", name)
 		case notNull && strings.HasPrefix(name, "f_"): // New records have no value for a removed field.
-			alter("ALTER COLUMN %s DROP NOT NULL", name)
+			makeOptional(name)
 		}
 	}
 	return statements
