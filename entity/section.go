@@ -19,6 +19,8 @@ const folder = "entities/"
 
 func itemID(definitionID string) string { return "definition " + definitionID }
 
+func fileName(d *model.Definition) string { return folder + d.Key + ".yaml" }
+
 // Owns implements section.Section: each definition is a YAML file under entities/.
 func (m *Module) Owns(path string) bool {
 	return strings.HasPrefix(path, folder) && section.IsYAML(path)
@@ -78,7 +80,7 @@ func portable(d *model.Definition) entitywire.Definition {
 func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
 	items := map[string]section.Item{}
 	for _, d := range model.Part.In(snapshot).All() {
-		items[itemID(d.ID)] = section.Item{Name: "definition " + d.Key, State: portable(d)}
+		items[itemID(d.ID)] = section.Item{Name: "definition " + d.Key, State: portable(d), File: fileName(d)}
 	}
 	return items
 }
@@ -87,7 +89,7 @@ func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
 func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (_ map[string]string, err error) {
 	files := map[string]string{}
 	for _, d := range model.Part.In(snapshot).All() {
-		if files[folder+d.Key+".yaml"], err = section.Encode("definition", 1, portable(d)); err != nil {
+		if files[fileName(d)], err = section.Encode("definition", 1, portable(d)); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -19,13 +20,20 @@ import (
 	"github.com/purlin/purlin/settings"
 )
 
-// applied holds the digest with which the last apply left each item that came from files. It holds
-// the other items too, under the prefix found.
+// applied holds the digest with which the last apply left each item that came from files, by its id.
 type applied map[string]string
 
-const found = "found "
+// The other keys of applied.
+const (
+	// found goes before the id of an item that did not come from files.
+	found = "found "
+	// named goes before the name of any item, and gives its id.
+	named = "named "
+	// generation changes with every apply that changes anything.
+	generation = "generation"
+)
 
-type state struct{ name, digest string }
+type state struct{ name, file, digest string }
 
 func readApplied(ctx context.Context, db pg.Querier) (applied, error) {
 	all := applied{}
@@ -35,28 +43,35 @@ func readApplied(ctx context.Context, db pg.Querier) (applied, error) {
 	return all, err
 }
 
-func (m *module) states(snapshot *config.Snapshot) map[string]state {
-	states := map[string]state{}
-	for _, s := range m.sections {
+func states(snapshot *config.Snapshot, sections ...section.Section) map[string]state {
+	all := map[string]state{}
+	for _, s := range sections {
 		for id, item := range s.Items(snapshot) {
 			content, _ := json.Marshal(item.State) // It is configuration, which is stored as JSON.
-			states[id] = state{item.Name, fmt.Sprintf("%x", sha256.Sum256(content))}
+			all[id] = state{item.Name, item.File, fmt.Sprintf("%x", sha256.Sum256(content))}
 		}
 	}
-	return states
+	return all
 }
 
-// overwritten names the items that differ from how the last apply left them, and that would now change again.
-func (a applied) overwritten(managed []string, current, next map[string]state) (names []string) {
-	left := maps.Clone(a)
-	for _, id := range managed {
-		if len(a) > 0 && a[id] == "" && current[id].digest != "" {
-			left[id] = a[found+id]
-		}
+// left returns the digest that an item had after the last apply, or "" if it did not exist.
+func (a applied) left(id string) string { return cmp.Or(a[id], a[found+id]) }
+
+// overwritten names the items that differ from how the last apply left them, that would now change
+// again, and whose edit the files do not hold.
+func (a applied) overwritten(stamps map[string]bool, current, next map[string]state) (names []string) {
+	if len(a) == 0 {
+		return nil
 	}
-	for id, digest := range left {
-		if current[id].digest != digest && next[id].digest != current[id].digest {
-			names = append(names, cmp.Or(current[id].name, next[id].name))
+	all := maps.Clone(next)
+	maps.Copy(all, current)
+	for id, item := range all {
+		edited := current[id].digest != a.left(id)
+		if namesake := a[named+item.name]; current[id].digest == "" && namesake != "" && current[namesake].digest == "" {
+			edited = true // It was deleted, and comes back under another id.
+		}
+		if edited && next[id].digest != current[id].digest && !stamps[a.stamp(id, current[id])] {
+			names = append(names, item.name)
 		}
 	}
 	slices.Sort(names)
@@ -64,20 +79,22 @@ func (a applied) overwritten(managed []string, current, next map[string]state) (
 }
 
 // update plans to note the managed items as they will be, and to forget those that will be gone.
-func (a applied) update(managed []string, next map[string]state) section.Plan {
-	after := maps.Clone(a)
-	maps.DeleteFunc(after, func(id, _ string) bool { return next[id].digest == "" })
-	for _, id := range managed {
-		after[id] = next[id].digest
-	}
+func (a applied) update(managed []string, current, next map[string]state) section.Plan {
+	after := applied{generation: a[generation]}
 	for id, item := range next {
-		if after[id] == "" {
+		switch after[named+item.name] = id; {
+		case slices.Contains(managed, id):
+			after[id] = item.digest
+		case a[id] != "":
+			after[id] = a[id]
+		default:
 			after[found+id] = item.digest
 		}
 	}
-	if maps.Equal(a, after) {
+	if maps.Equal(a, after) && maps.Equal(current, next) {
 		return section.Plan{}
 	}
+	after[generation] = rand.Text()
 	return section.Plan{Commit: func(_ context.Context, tx *txn.Tx) error {
 		tx.Batch.Queue(`DELETE FROM purlin.applied`)
 		tx.Batch.Queue(`INSERT INTO purlin.applied SELECT * FROM json_each_text($1)`, map[string]string(after))

@@ -68,7 +68,7 @@ func (m *module) apply(ctx context.Context, call *op.Call, req workspacewire.App
 	plans, summary, err := m.plan(ctx, call, req.Files, false)
 	defer section.Close(plans...)
 	if err == nil && len(summary.Edited) > 0 && !req.Overwrite {
-		err = ErrEdited.Msgf("This would overwrite edits made on the host since the last apply, to %s. To keep them, export, and apply the export before you edit it. To undo them, give Overwrite (--overwrite).",
+		err = ErrEdited.Msgf("This would overwrite edits made on the host since the last apply, to %s. To keep them, export, and make your changes in the exported files. To undo them, give Overwrite (--overwrite).",
 			strings.Join(summary.Edited, ", ")).With("Edited", summary.Edited)
 	}
 	if err == nil {
@@ -82,6 +82,7 @@ func (m *module) apply(ctx context.Context, call *op.Call, req workspacewire.App
 
 // plan returns the plans that it made, to be closed, also with an error.
 func (m *module) plan(ctx context.Context, call *op.Call, files map[string]string, preview bool) (plans []section.Plan, summary workspacewire.Plan, _ error) {
+	files, stamps := takeStamps(files)
 	shares, ignored := m.share(files)
 	if len(files) > build.MaxFiles || len(ignored) == len(files) {
 		return nil, summary, section.ErrBadFile.Msgf("A workspace has 1 to %d files in the places that Purlin reads, such as roles.yaml, entities/ and main.go.", build.MaxFiles)
@@ -102,10 +103,10 @@ func (m *module) plan(ctx context.Context, call *op.Call, files map[string]strin
 		summary.Changes, summary.Removals = append(summary.Changes, plan.Changes...), append(summary.Removals, plan.Removals...)
 		summary.Findings, summary.Notes = append(summary.Findings, plan.Findings...), append(summary.Notes, plan.Notes...)
 	}
-	current, next := m.states(call.Config), m.states(request.Draft)
-	summary.Ignored, summary.Edited = ignored, applied.overwritten(managed, current, next)
+	current, next := states(call.Config, m.sections...), states(request.Draft, m.sections...)
+	summary.Ignored, summary.Edited = ignored, applied.overwritten(stamps, current, next)
 	summary.Missing, err = missing(ctx, m.db, request.Draft)
-	return append(plans, applied.update(managed, next)), summary, err
+	return append(plans, applied.update(managed, current, next)), summary, err
 }
 
 // share hands each file to the first section that owns it.

@@ -16,11 +16,16 @@ import (
 
 func (m *module) export(ctx context.Context, call *op.Call, _ wire.None) (workspacewire.Files, error) {
 	all := workspacewire.Files{Files: map[string]string{}}
+	applied, err := readApplied(ctx, m.db)
+	if err != nil {
+		return all, err
+	}
 	for _, s := range m.sections {
 		files, err := s.Export(ctx, call.Config)
 		if err != nil {
 			return all, err
 		}
+		applied.addStamps(files, states(call.Config, s))
 		maps.Copy(all.Files, files)
 	}
 	return all, nil

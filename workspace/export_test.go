@@ -45,7 +45,8 @@ func TestExportAppliesToAnEmptyWorkspaceAndPlansNothing(t *testing.T) {
 	Equal(t, []string{}, plan(dev, exported).Changes)
 	production.Apply(exported).OK()
 	Equal(t, []string{}, plan(production, exported).Changes)
-	Equal(t, exported, export(production))
+	dev.Apply(exported).OK()
+	Equal(t, export(dev), export(production))
 
 	generated := Data[workspacewire.Files](dev.Get(workspace.EditorPath)).Files
 	valid := func(kind, content string) bool {

@@ -95,7 +95,7 @@ func Init(dir string) error {
 // isExportable reports whether an export may replace a file that Read found.
 func isExportable(name string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return functions.IsSource(name) || strings.HasPrefix(name, "entities/") || stem == "roles" || stem == "settings"
+	return functions.IsSource(name) || name == functions.OutdatedFile || strings.HasPrefix(name, "entities/") || stem == "roles" || stem == "settings"
 }
 
 // writeEditorFiles updates the generated files. The Go package needs a go.mod to be of any use,

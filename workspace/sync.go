@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/functions/build"
 	"github.com/purlin/purlin/sdk/wire/workspacewire"
 )
@@ -136,6 +137,9 @@ func (f Folder) Export(ctx context.Context) error {
 	}
 	f.refresh(ctx)
 	f.say("Exported to %s. Files: %d", f.Dir, len(exported.Files))
+	if content, present := exported.Files[functions.OutdatedFile]; present {
+		f.say("%s", functions.Advice(content))
+	}
 	return nil
 }
 

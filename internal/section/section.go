@@ -36,6 +36,8 @@ type Section interface {
 type Item struct {
 	Name  string
 	State any
+	// File is where Export puts it, if not in the section's first YAML or Go file.
+	File string
 }
 
 // Request is what a section plans from.
