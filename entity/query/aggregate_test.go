@@ -150,7 +150,7 @@ func TestBadAggregatesNameTheirCause(t *testing.T) {
 		{Values{"TimeZone": "+02:00"}, "@TimeZone", "no time zone"},
 		{Values{"Rows": "title"}, "@Rows", "no table"},
 		{Values{"GroupBy": by("total")}, "@GroupBy[0]", "name one of its parts"},
-		{Values{"GroupBy": by("lines.qty")}, "@GroupBy[0]", "no members"},
+		{Values{"GroupBy": by("lines.qty")}, "@GroupBy[0]", "many rows"},
 		{Values{"GroupBy": []Values{{"Field": "title", "Bucket": "Day"}}}, "@GroupBy[0]", "needs a Date"},
 		{Values{"GroupBy": []Values{{"Field": "due", "Bucket": "Hour"}}}, "@GroupBy[0]", "one of"},
 		{Values{"Measures": of("Count", "Sum title")}, "@Measures[1]", "must fit"},

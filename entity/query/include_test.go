@@ -46,6 +46,8 @@ func TestSelectNamesFieldsOfATable(t *testing.T) {
 	Equal(t, 2, len(first.Values))
 	Equal(t, rowID.FindAllString(s.a.Text("lines"), -1), rowID.FindAllString(selected("lines.Id").Text("lines"), -1))
 	Equal(t, s.a.Text("lines"), selected("lines.qty", "lines").Text("lines"))
+	s.TryQuery("order", Values{"Select": []string{"customer.name"}}).Fails(400, "field.unknown@Select").Says("use Include")
+	s.TryQuery("order", Values{"Filter": "record.lines.qty > 1"}).Fails(400, "query.filter.invalid@Filter").Says("any(record.lines, ")
 }
 
 func TestFieldsOfAHiddenDefinitionLookUnknown(t *testing.T) {

@@ -36,6 +36,8 @@ func only(view *model.View, paths []string) (*model.View, []int, *fault.Error) {
 			if whole[i] = view.KeyOf(f.Owner); !slices.Contains(paths, whole[i]) {
 				cells[f.Owner] = append(cells[f.Owner], f)
 			}
+		} else if first, _, _ := strings.Cut(path, "."); f == nil && view.Field(first) != nil && view.Field(first).TargetID != "" {
+			return nil, nil, model.ErrUnknownField.Msgf("Select names the record's own fields. For those of %s, use Include.", first)
 		}
 	}
 	if len(cells) == 0 {

@@ -85,7 +85,7 @@ func TestBadPathsNameTheirCause(t *testing.T) {
 	t.Parallel()
 	ws := emptyShop(t)
 	for filter, cause := range map[string]string{
-		"record.lines.qty > 1":                         "no members",
+		"record.lines.qty > 1":                         "many rows",
 		"record.lines == null":                         "many rows",
 		"record.total > 1":                             "cannot be used",
 		"record.total == record.total":                 "name one of its parts",

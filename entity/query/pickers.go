@@ -55,8 +55,11 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 			listed = view.Linked(f.Levels[above-1])
 		}
 	}
+	if recursive && req.Level != nil && *req.Level != 0 && req.Under == uuid.Nil {
+		return nil, ErrBadPicker.Msgf("Below level 0, a recursive hierarchy needs Under.").At("Level")
+	}
 	if req.Archived != "" || req.Under != uuid.Nil && above == len(f.Levels) || listed == nil {
-		return nil, ErrBadPicker.Msgf("Candidates are always active, and only a level that has one above it takes Under.")
+		return nil, ErrBadPicker.Msgf("Candidates take no Archived, and only a level that has one above it takes Under.")
 	}
 	browsing, asked := recursive && (req.Level != nil || req.Under != uuid.Nil), req.Match
 	asked.Archived = entitywire.IncludeArchived

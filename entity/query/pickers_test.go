@@ -115,6 +115,7 @@ func TestCandidatesAreVisibleActiveAndEligible(t *testing.T) {
 	const path = "entity/crate/fields/place/candidates"
 	ann.Post(path, Values{"Id": hidden.ID}).Fails(404, "instances.notFound")
 	ann.Post(path, Values{"Archived": "Include"}).Fails(400, "query.picker.invalid")
+	ann.Post(path, Values{"Level": 1}).Fails(400, "query.picker.invalid@Level")
 	Equal(t, 400, ann.Post(path, Values{"Values": Values{"absent": 1}}).Status)
 	ann.Post("entity/crate/fields/size/candidates", Values{}).Fails(400, "query.picker.invalid")
 }

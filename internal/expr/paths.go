@@ -66,6 +66,9 @@ func (c *checker) shapeOf(tree ast.Node, p *place) (_ Shape, err error) {
 			c.Links = append(c.Links, link)
 			return link.Shape, nil
 		}
+		if p.column.Link != nil {
+			return nil, fmt.Errorf("%s has many rows; name their fields within any, all, none, count or sum, as in any(%[1]s, .Id != null)", t)
+		}
 		return nil, fmt.Errorf("%s has no members here", t)
 	}
 	return nil, fmt.Errorf("%s is unknown; write a field as %s.key", fault.Quote(tree.String()), c.scope.Name)
