@@ -2,7 +2,6 @@ package entity
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -41,45 +40,6 @@ func (m *Module) plan(ctx context.Context, request section.Request, revision mod
 		plan.Findings, err = tables.Preview(ctx)
 	}
 	return plan, err
-}
-
-func describe(change model.Change, preview *entitywire.Preview) {
-	say := func(format string, args ...any) {
-		preview.Changes = append(preview.Changes, fmt.Sprintf(format, args...))
-	}
-	remove := func(what string) {
-		say("remove %s", what)
-		preview.Removals = append(preview.Removals, what)
-	}
-	old, next := change.Old, change.New
-	switch {
-	case next == nil:
-		remove("definition " + old.Key)
-		return
-	case old == nil:
-		say("create definition %s", next.Key)
-		return
-	case old.Key != next.Key:
-		say("rename definition %s to %s", old.Key, next.Key)
-	default:
-		say("change definition %s", next.Key)
-	}
-	for _, f := range next.AllFields() {
-		was := old.ColumnByID(f.ID)
-		if was == nil {
-			say("add field %s.%s", next.Key, f.Path())
-			continue
-		}
-		if was.Key != f.Key {
-			say("rename field %s.%s to %s", next.Key, was.Path(), f.Key)
-		}
-		if was.Type != f.Type {
-			say("convert field %s.%s from %s to %s", next.Key, f.Path(), was.Type, f.Type)
-		}
-	}
-	for _, f := range change.Removed() {
-		remove("field " + next.Key + "." + f.Path())
-	}
 }
 
 // planAlone plans a revision that comes with no other change, so nothing may be left without what it relies on.

@@ -78,6 +78,18 @@ func (a applied) overwritten(stamps map[string]bool, current, next map[string]st
 	return names
 }
 
+// leftOut says which items stay although someone may have meant to remove them: those that files
+// brought before, and those that an export would give a file of their own.
+func (a applied) leftOut(managed []string, next map[string]state) (notes []string) {
+	for id, item := range next {
+		if (a[id] != "" || item.file != "") && !slices.Contains(managed, id) {
+			notes = append(notes, "The files leave out "+item.name+", which stays as it is.")
+		}
+	}
+	slices.Sort(notes)
+	return notes
+}
+
 // update plans to note the managed items as they will be, and to forget those that will be gone.
 func (a applied) update(managed []string, current, next map[string]state) section.Plan {
 	after := applied{generation: a[generation]}

@@ -102,6 +102,9 @@ func (m *module) plan(ctx context.Context, call *op.Call, files map[string]strin
 		request.Draft, managed = plan.Draft, append(managed, plan.Managed...)
 		summary.Changes, summary.Removals = append(summary.Changes, plan.Changes...), append(summary.Removals, plan.Removals...)
 		summary.Findings, summary.Notes = append(summary.Findings, plan.Findings...), append(summary.Notes, plan.Notes...)
+		if len(request.Files) > 0 {
+			summary.Notes = append(summary.Notes, applied.leftOut(plan.Managed, states(plan.Draft, s))...)
+		}
 	}
 	current, next := states(call.Config, m.sections...), states(request.Draft, m.sections...)
 	summary.Ignored, summary.Edited = ignored, applied.overwritten(stamps, current, next)

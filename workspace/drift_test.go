@@ -90,8 +90,8 @@ func main() {
 func shouter(t *testing.T) *Workspace {
 	t.Helper()
 	ws := New(t)
-	ws.Apply(files{"main.go": shouting, "entities/a.yaml": `{Key: a, Fields: [{Key: nick, Type: String, Required: true},
-		{Key: mood, Type: Select, Options: [{Key: calm}, {Key: loud}]}, {Key: spare, Type: String}]}`}).OK()
+	ws.Apply(files{"main.go": shouting, "assets/filter.txt": "record.rank > 1", "entities/a.yaml": `{Key: a, Fields: [{Key: nick, Type: String, Required: true},
+		{Key: mood, Type: Select, Options: [{Key: calm}, {Key: loud}]}, {Key: spare, Type: String}, {Key: rank, Type: Integer}]}`}).OK()
 	return ws
 }
 
@@ -135,8 +135,8 @@ func TestExportSaysWhatOtherEditsAskOfTheSource(t *testing.T) {
 		d.Fields[0].Required, d.Fields[1].Options = false, d.Fields[1].Options[1:]
 	})
 	says("schema.A.Nick was string", "is now *string", "schema.AMoodCalm no longer exists")
-	editOnHost(ws, "a", func(d *entitywire.Definition) { d.Key = "person" })
-	says("The definition a is now person", "schema.AEntity no longer exists")
+	editOnHost(ws, "a", func(d *entitywire.Definition) { d.Key, d.Fields[3].Key = "person", "grade" })
+	says("The field a.rank is now grade", "The definition a is now person", "schema.AEntity no longer exists")
 }
 
 func TestExportedCodeOfTheHostNeedsNoOverwrite(t *testing.T) {

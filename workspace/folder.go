@@ -33,8 +33,10 @@ var starter embed.FS
 // Read returns the files of a workspace folder that a host may need. It passes over tests, and
 // over files and folders whose names start with a dot.
 func Read(dir string) (map[string]string, error) {
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist: %w", dir, errNoWorkspace)
+	} else if err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; name the workspace's folder", dir)
 	}
 	files, folder := map[string]string{}, os.DirFS(dir)
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -47,6 +49,11 @@ func Read(dir string) (map[string]string, error) {
 				return fs.SkipDir
 			}
 			return nil
+		}
+		if entry.Type() == fs.ModeSymlink && !hidden && isExportable(name+"/") { // Passing over it would read as a removal.
+			if info, err := fs.Stat(folder, name); err == nil && info.IsDir() {
+				return fmt.Errorf("%s is a link to a folder, which Purlin does not follow", name)
+			}
 		}
 		if hidden || name == build.SchemaFile || strings.HasSuffix(name, "_test.go") || !section.IsYAML(name) && !functions.IsSource(name) {
 			return nil
@@ -107,6 +114,7 @@ func writeEditorFiles(dir string, generated map[string]string) error {
 	} else if err != nil {
 		return err
 	}
+	generated[".purlin/.gitignore"] = "*\n"
 	if strings.Contains(string(mod), editorSDK) {
 		if err := build.WriteSDK(filepath.Join(dir, editorSDK)); err != nil {
 			return err

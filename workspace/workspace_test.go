@@ -80,6 +80,7 @@ func TestMistakesGiveFileAndLine(t *testing.T) {
 		"Key: a\nRules:\n  - Code: r\n    Check: record.x > 1\n":              `a.yaml:4: Rules[0].Check is not valid: there is no field "x"`,
 		"Key: a\nKey: b\n":                   "a.yaml:2: This is not valid YAML",
 		"Key: a\nFields: [\n":                "a.yaml:2: This is not valid YAML",
+		"Key: a\nFields:\n\t- Key: x\n":      "a.yaml:3: YAML is indented with spaces",
 		"Key: &k a\n":                        "a.yaml:1: Anchors",
 		"Key: a\n---\nKey: b\n":              "a.yaml:3: A file holds one document",
 		"":                                   "a.yaml:1: A Key is missing",
@@ -127,6 +128,31 @@ func TestReadSendsOnlyTheWorkspace(t *testing.T) {
 	if err := workspace.Init(dir); err == nil {
 		t.Error("Init overwrote a workspace")
 	}
+}
+
+func TestReadRefusesWhatItWouldMisread(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	Equal(t, nil, build.WriteFiles(dir, map[string]string{"roles.yaml": "[]"}))
+	Equal(t, nil, os.Symlink(t.TempDir(), filepath.Join(dir, "notes")))
+	Equal(t, 1, len(Files(t, dir, nil)))
+	Equal(t, nil, os.Symlink(t.TempDir(), filepath.Join(dir, "entities")))
+	for name, message := range map[string]string{".": "entities is a link to a folder", "roles.yaml": "is a file"} {
+		if _, err := workspace.Read(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("want %q, got %v", message, err)
+		}
+	}
+}
+
+func TestPlanSaysWhatChangesAndWhatStays(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	ws.Apply(files{"roles.yaml": "[{Id: clerk, Name: Clerk}]", "entities/a.yaml": "{Key: a, Fields: [{Key: x, Type: String}, {Key: y, Type: String}]}"}).OK()
+	ws.Post("admin/entity-definitions", Values{"Key": "b"}).OK()
+	got := plan(ws, files{"roles.yaml": "[]", "entities/a.yaml": `{Key: a, Access: [{Role: everyone, Allow: [View]}],
+		Fields: [{Key: x, Type: String, Required: true, MaxLength: 9}, {Key: y, Type: String}]}`})
+	Equal(t, []string{"change definition a: Access", "change field a.x: MaxLength, Required"}, got.Changes)
+	Equal(t, []string{"The files leave out role clerk, which stays as it is.", "The files leave out definition b, which stays as it is."}, got.Notes)
 }
 
 func TestHalfWrittenAccessIsRefused(t *testing.T) {

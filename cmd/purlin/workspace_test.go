@@ -25,6 +25,7 @@ func TestExportPlanAndApply(t *testing.T) {
 
 	says("Exported", "export", "w")
 	must(os.Stat(filepath.Join(m.dir, "w/.purlin/definition.schema.json")))
+	must(os.Stat(filepath.Join(m.dir, "w/.purlin/.gitignore")))
 	says("Changes: 0", "plan", "w")
 	exported := string(must(os.ReadFile(file)))
 
@@ -47,4 +48,10 @@ func TestExportPlanAndApply(t *testing.T) {
 	m.refuses("--overwrite", "apply", "w")
 	says("Changes: 1", "apply", "w", "--overwrite")
 	says("Changes: 0", "plan", "w")
+
+	edited.RowVersion = ""
+	ws.Do("PUT", "admin/entity-definitions/a", edited).OK()
+	says("Exported", "export", "w", "--overwrite")
+	write(strings.Replace(string(must(os.ReadFile(file))), "Edited", "Edited again", 1))
+	says("change definition a: DisplayName", "apply", "w")
 }

@@ -13,7 +13,8 @@ import (
 
 func TestRetypeLosesNoWriteOfAnyHost(t *testing.T) {
 	t.Parallel()
-	ws := New(t).Define(`{Key: a, Indexes: [{Fields: [x]}], Fields: [{Key: x, Type: String}, {Key: lines, Type: Table, Fields: [{Key: qty, Type: String}]}]}`)
+	ws := New(t).Define(`{Key: a, Indexes: [{Fields: [x]}], Fields: [{Key: x, Type: String, Required: true},
+		{Key: lines, Type: Table, Fields: [{Key: qty, Type: String, Required: true}]}]}`)
 	table, columns := ws.Table("a")
 	for range 3 { // More than a scan takes at once.
 		items := make([]Values, 800)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/op"
@@ -13,10 +14,18 @@ import (
 
 var word = regexp.MustCompile(`\w+`)
 
-// mentioned returns the identifiers in the Go files, and the words in their strings.
+// mentioned returns the identifiers in the Go files, and the words in their strings and in the assets.
 func mentioned(files map[string]string) (identifiers, words map[string]bool) {
 	identifiers, words = map[string]bool{}, map[string]bool{}
+	addWords := func(text string) {
+		for _, w := range word.FindAllString(text, -1) {
+			words[w] = true
+		}
+	}
 	for name, content := range files {
+		if strings.HasPrefix(name, "assets/") { // An embedded text may be a filter.
+			addWords(content)
+		}
 		if path.Ext(name) != ".go" {
 			continue
 		}
@@ -27,9 +36,7 @@ func mentioned(files map[string]string) (identifiers, words map[string]bool) {
 				identifiers[text] = true
 			}
 			if kind == token.STRING {
-				for _, w := range word.FindAllString(text, -1) {
-					words[w] = true
-				}
+				addWords(text)
 			}
 		}
 	}

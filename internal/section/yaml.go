@@ -46,7 +46,9 @@ func Decode(name, content string, target any) (*Document, *fault.Error) {
 		return nil, d.errorAt(1, "The file is over %d KiB, or has over %d brackets.", MaxYAMLSize>>10, maxYAMLBrackets)
 	}
 	file, err := parser.ParseBytes([]byte(strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n")), 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && strings.Contains(syntax.GetMessage(), "\t") {
+		return nil, d.errorAt(syntax.GetToken().Position.Line, "YAML is indented with spaces, and this line has a tab.")
+	} else if ok {
 		return nil, d.errorAt(syntax.GetToken().Position.Line, "This is not valid YAML: %s. Put a whole expression in double quotes if it holds \": \" or starts with a quote or a sign.", syntax.GetMessage())
 	} else if err != nil {
 		return nil, d.errorAt(1, "This is not valid YAML: %v.", err)
