@@ -44,8 +44,9 @@ func writeFailure(w http.ResponseWriter, failure *fault.Error) {
 	switch failure.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+		seconds, _ := failure.Problems[0].Metadata[fault.RetryAfter].(int)
+		w.Header().Set("Retry-After", strconv.Itoa(max(seconds, 1)))
 	}
 	writeEnvelope(w, failure.Status, []byte("null"), nil, failure.Problems)
 }

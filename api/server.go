@@ -4,6 +4,8 @@ package api
 import (
 	"io"
 	"net/http"
+	"net/netip"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -23,6 +25,8 @@ type Backend struct {
 	Dispatcher *op.Dispatcher
 	// Credential turns a bearer token into a credential.
 	Credential func(token string) op.Credential
+	// Proxies are the addresses whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
 }
 
 // Server is the host's HTTP handler. It answers health checks from the start, and the API once
@@ -87,7 +91,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // read turns an HTTP request into a call. Its errors are all faults.
 func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
-	request := op.Request{Method: r.Method, Path: path, Query: r.URL.RawQuery, Header: r.Header}
+	request := op.Request{Method: r.Method, Path: path, Query: r.URL.RawQuery, Header: r.Header, Address: func() netip.Addr { return b.clientOf(r) }}
 	if scheme, token, ok := strings.Cut(r.Header.Get("Authorization"), " "); ok && strings.EqualFold(scheme, "Bearer") {
 		request.Credential = b.Credential(strings.TrimSpace(token))
 	}
@@ -119,3 +123,21 @@ func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
 
 // smallBody is the most memory that is taken on the word of a Content-Length.
 const smallBody = 16 << 10
+
+// clientOf follows X-Forwarded-For back through the trusted proxies. What stands before that, anyone may have written.
+func (b *Backend) clientOf(r *http.Request) netip.Addr {
+	var client netip.Addr
+	hops := strings.Split(strings.Join(append(slices.Clone(r.Header.Values("X-Forwarded-For")), r.RemoteAddr), ","), ",")
+	for _, hop := range slices.Backward(hops) {
+		address, err := netip.ParseAddr(strings.TrimSpace(hop))
+		if withPort, portErr := netip.ParseAddrPort(strings.TrimSpace(hop)); portErr == nil {
+			address = withPort.Addr()
+		} else if err != nil {
+			break
+		}
+		if client = address.Unmap(); !slices.ContainsFunc(b.Proxies, func(p netip.Prefix) bool { return p.Contains(client) }) {
+			break
+		}
+	}
+	return client
+}

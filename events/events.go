@@ -1,4 +1,4 @@
-// Package events is the feed of changes.
+// Package events is the feed of changes, and the audit trail.
 package events
 
 import (
@@ -16,7 +16,7 @@ import (
 
 // Operations lists the module's operations.
 func Operations(db pg.Querier) []*op.Operation {
-	return []*op.Operation{op.Read(op.Spec{
+	return []*op.Operation{auditOperation(db), op.Read(op.Spec{
 		Name: "changes.list", Method: http.MethodGet, Path: "admin/changes", Access: op.Administrators,
 		Summary: "Read the change log from a cursor. NextCursor is never null", Errors: []*fault.Code{op.ErrBadLimit, op.ErrBadCursor},
 	}, func(ctx context.Context, _ *op.Call, req wire.LogRequest) (page wire.Page[wire.LogEntry], _ error) {

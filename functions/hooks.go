@@ -98,7 +98,7 @@ func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall
 		answer, err = a.epoch.RunAlone(c.invocation)
 	}
 	s := c.save
-	failure, refused := m.failureOf(f, s.Call, answer, err)
+	failure, refused := m.failureOf(a, f, s.Call, answer, err)
 	if failure == nil {
 		var changed entitywire.Values
 		if len(answer.Body) == 0 {

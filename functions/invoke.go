@@ -41,19 +41,36 @@ func published(call *op.Call, kind functionwire.Kind) (*active, *function, error
 		return nil, nil, ErrNoFunction.Msgf("The active build has no %s %s.", strings.ToLower(string(kind)), fault.Quote(key))
 	}
 	f := a.byKey[key]
-	if !f.AnyAuthenticatedUser && !principals.RolesPart.In(call.Config).Permit(call.Caller, f.Permissions[0]) {
+	if !f.AnyAuthenticatedUser && !principals.Permits(call.Config, call.Caller, f.Permissions[0]) {
 		return nil, nil, op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
 	}
 	return a, f, nil
 }
 
+// Permissions lists, by permission, the keys of the active build's functions that ask for it.
+func Permissions(snapshot *config.Snapshot) map[string][]string {
+	askers := map[string][]string{}
+	if a := part.In(snapshot); a != nil {
+		for _, f := range a.Functions {
+			for _, key := range f.Permissions {
+				askers[key] = append(askers[key], f.Key)
+			}
+		}
+	}
+	return askers
+}
+
 // invocation prepares a function to run for a call. hook is nil unless it runs within a save.
 func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte, hook *op.Hook) epoch.Invocation {
 	now, seed := call.Stable()
+	snapshot := call.Config
 	return epoch.Invocation{
-		Invoke: link.Invoke{Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Seed: seed},
+		Invoke: link.Invoke{Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Groups: call.Caller.Groups, Seed: seed},
 		Input:  input,
 		Gateway: func(ctx context.Context, asked link.Call, body []byte) link.Message {
+			if asked.Method == link.ReadSecret {
+				return a.readSecret(snapshot, asked.Path)
+			}
 			request := op.Request{
 				Method: asked.Method, Body: body, Credential: call.Credential, OperationKey: asked.Key, Stoppable: true,
 				Parent: call, Function: f.Key, StepName: asked.Step, Names: a.names, Hook: hook,
@@ -87,7 +104,7 @@ func (m *Module) run(a *active, f *function, call *op.Call, input []byte) ([]byt
 	} else if err == nil {
 		answer, err = running.Wait()
 	}
-	if failure, _ := m.failureOf(f, call, answer, err); failure != nil {
+	if failure, _ := m.failureOf(a, f, call, answer, err); failure != nil {
 		return nil, failure
 	}
 	return answer.Body, nil
@@ -95,13 +112,14 @@ func (m *Module) run(a *active, f *function, call *op.Call, input []byte) ([]byt
 
 // failureOf returns what the caller may know of a call's failure, or nil if it succeeded.
 // refused is set if the function chose the failure itself.
-func (m *Module) failureOf(f *function, call *op.Call, answer link.Message, err error) (failure *fault.Error, refused bool) {
+func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Message, err error) (failure *fault.Error, refused bool) {
 	var outcome link.Outcome
 	if err == nil {
 		if len(answer.Head) == 0 {
 			return nil, false
 		}
 		err = json.Unmarshal(answer.Head, &outcome)
+		a.mask(&outcome)
 	}
 	refusal := outcome.Refusal
 	switch {

@@ -18,18 +18,13 @@ import (
 	"github.com/purlin/purlin/workspace"
 )
 
-// Migrate brings the database up to date without serving, and returns the versions that it applied.
-func Migrate(ctx context.Context, options Options) (applied []int64, err error) {
-	h := newHost(options)
-	defer func() { err = errors.Join(err, h.close()) }()
-	if h.DatabaseURL == "" {
-		if err := h.lockDataFolder(); err != nil {
-			return nil, err
-		}
-	}
-	_, applied, err = h.openDatabase(ctx)
-	return applied, err
-}
+const privateDatabase = "postgres"
+
+var errFolderInUse = errors.New("is in use by another Purlin")
+
+func (o Options) privateDir() string { return filepath.Join(o.DataDir, "postgres") }
+
+func (o Options) keyFile() string { return filepath.Join(o.DataDir, "master.key") }
 
 // lockDataFolder holds the folder until the host closes. The system frees it if the process dies.
 func (h *Host) lockDataFolder() (err error) {
@@ -46,19 +41,19 @@ func (h *Host) lockDataFolder() (err error) {
 	h.onClose(lock.Close)
 	err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return fmt.Errorf("the data folder %s is in use by another Purlin; stop that one, or choose another with --data", h.DataDir)
+		return fmt.Errorf("the data folder %s %w; stop that one, or choose another with --data", h.DataDir, errFolderInUse)
 	}
 	return err
 }
 
 func (h *Host) openDatabase(ctx context.Context) (*pgxpool.Pool, []int64, error) {
 	if h.DatabaseURL == "" {
-		server, err := pgserver.Start(ctx, pgserver.Options{Dir: filepath.Join(h.DataDir, "postgres"), Programs: h.PostgresBin, Log: h.Log})
+		server, err := pgserver.Start(ctx, pgserver.Options{Dir: h.privateDir(), Programs: h.PostgresBin, Log: h.Log})
 		if err != nil {
 			return nil, nil, err
 		}
 		h.onClose(server.Stop)
-		h.DatabaseURL = server.URL("postgres")
+		h.DatabaseURL = server.URL(privateDatabase)
 	}
 	pool, err := pg.Open(ctx, h.DatabaseURL, cmp.Or(h.Connections, DefaultConnections))
 	if err != nil {
@@ -70,11 +65,11 @@ func (h *Host) openDatabase(ctx context.Context) (*pgxpool.Pool, []int64, error)
 }
 
 // keyring uses the given master key, or else the data folder's, which the first start makes.
-func (h *Host) keyring() (*secrets.Keyring, error) {
+func (h *Host) keyring() (secrets.Keyring, error) {
 	if h.MasterKey != "" {
 		return secrets.NewKeyring(h.MasterKey)
 	}
-	name := filepath.Join(h.DataDir, "master.key")
+	name := h.keyFile()
 	key, err := os.ReadFile(name)
 	if errors.Is(err, os.ErrNotExist) {
 		key = []byte(secrets.NewMasterKey() + "\n")

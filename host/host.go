@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -38,6 +39,10 @@ type Options struct {
 	PostgresBin string
 	Connections int
 	MasterKey   string
+	// SessionLifetime, if zero, is principals.DefaultSessionLifetime.
+	SessionLifetime time.Duration
+	// TrustedProxies are the addresses whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
 	// OwnerPassword is used only by the first start.
 	OwnerPassword string
 	Clock         func() time.Time

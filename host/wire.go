@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
 	"github.com/purlin/purlin/workspace"
 )
@@ -30,15 +32,18 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	if err != nil {
 		return nil, err
 	}
-	journalKey, err := keyring.Key(ctx, pool, "journal")
+	journalKey, err := keyring.HashingKey(ctx, pool)
 	if err != nil {
 		return nil, err
 	}
 	store := config.NewStore(pool)
 	runner := &txn.Runner{Pool: pool, Config: store}
-	h.dispatcher = &op.Dispatcher{Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log, AccessDigest: entity.AccessDigest}
+	h.dispatcher = &op.Dispatcher{
+		Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log, AccessDigest: entity.AccessDigest, Permits: principals.Permits,
+	}
 
-	people := principals.New(pool, store, h.Clock)
+	secrets.Register(store, keyring, h.Log)
+	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime))
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)
 	code, err := functions.New(h.dispatcher, h.DataDir)
@@ -48,15 +53,16 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.onClose(func() error { code.Close(); return nil })
 	records.Pipeline.Join(code)
 	records.Dependents = append(records.Dependents, code)
+	people.Publishers = append(people.Publishers, functions.Permissions)
 	h.dispatcher.Register(slices.Concat(
-		people.Operations(), formats.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
+		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
 		workspace.Operations(pool, people, formats, records, code), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
 		return nil, err
 	}
-	if h.ChosenPassword, err = people.EnsureOwner(ctx, runner, h.OwnerPassword); err != nil {
+	if h.ChosenPassword, err = people.EnsureOwner(ctx, h.OwnerPassword); err != nil {
 		return nil, err
 	}
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
@@ -68,7 +74,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 			}
 		}
 	})
-	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential}, nil
+	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential, Proxies: h.TrustedProxies}, nil
 }
 
 // Sweep removes whatever has expired. A running host calls it by itself.

@@ -51,3 +51,7 @@ CREATE TABLE purlin.changes (
     detail json NOT NULL
 );
 CREATE INDEX changes_by_record ON purlin.changes (record_id, version) WHERE record_id IS NOT NULL;
+-- The audit trail is every entry that is not of a record.
+CREATE INDEX audit_by_id ON purlin.changes (id) WHERE record_id IS NULL;
+CREATE INDEX audit_by_context ON purlin.changes (context, id) WHERE record_id IS NULL;
+CREATE INDEX audit_by_kind ON purlin.changes (kind, id) WHERE record_id IS NULL;

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
 )
 
 // The length of a password, in characters.
@@ -23,10 +24,9 @@ const (
 )
 
 const (
-	concurrentHashes = 2
-	saltSize         = 16
-	hashSize         = 32
-	costFormat       = "m=%d,t=%d,p=%d"
+	saltSize   = 16
+	hashSize   = 32
+	costFormat = "m=%d,t=%d,p=%d"
 )
 
 // cost is stored with each hash, so that it can be raised without locking anyone out.
@@ -40,28 +40,26 @@ var currentCost = cost{kibibytes: 19 << 10, passes: 2, threads: 1}
 // noPassword stands in where there is no account or no password, so that the answer takes as long.
 var noPassword = writeHash(currentCost, make([]byte, saltSize), make([]byte, hashSize))
 
-func checkPassword(password string) *fault.Error {
+func checkPassword(member, password string) *fault.Error {
 	if n := utf8.RuneCountInString(password); n < MinPasswordLength || n > MaxPasswordLength {
-		return ErrInvalid.Msgf("A password has %d to %d characters.", MinPasswordLength, MaxPasswordLength).At("Password")
+		return ErrInvalid.Msgf("A password has %d to %d characters.", MinPasswordLength, MaxPasswordLength).At(member)
 	}
 	return nil
 }
 
-func (m *Module) derive(ctx context.Context, password string, c cost, salt []byte) ([]byte, error) {
-	select {
-	case m.hashing <- struct{}{}:
-		defer func() { <-m.hashing }()
-		return argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.passes, c.kibibytes, c.threads, hashSize), nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+func derive(password string, c cost, salt []byte) string {
+	return writeHash(c, salt, argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.passes, c.kibibytes, c.threads, hashSize))
 }
 
-func (m *Module) hashPassword(ctx context.Context, password string) (string, error) {
+// hashPassword checks a new password, and hashes it when its turn comes.
+func (m *Module) hashPassword(ctx context.Context, call *op.Call, member, password string) (hash string, _ error) {
+	if problem := checkPassword(member, password); problem != nil {
+		return "", problem
+	}
 	salt := make([]byte, saltSize)
 	rand.Read(salt)
-	hash, err := m.derive(ctx, password, currentCost, salt)
-	return writeHash(currentCost, salt, hash), err
+	err := m.hashing.do(ctx, sourceOf(call), func() error { hash = derive(password, currentCost, salt); return nil })
+	return hash, err
 }
 
 // writeHash uses the PHC string format.
@@ -70,7 +68,7 @@ func writeHash(c cost, salt, hash []byte) string {
 	return fmt.Sprintf("$argon2id$v=%d$"+costFormat+"$%s$%s", argon2.Version, c.kibibytes, c.passes, c.threads, encode(salt), encode(hash))
 }
 
-func (m *Module) passwordMatches(ctx context.Context, password, stored string) (bool, error) {
+func passwordMatches(password, stored string) (bool, error) {
 	parts := strings.Split(stored, "$")
 	if len(parts) != 6 {
 		return false, errors.New("a stored password hash is not in the PHC format")
@@ -81,6 +79,5 @@ func (m *Module) passwordMatches(ctx context.Context, password, stored string) (
 	if err := errors.Join(costErr, saltErr); err != nil {
 		return false, fmt.Errorf("read a stored password hash: %w", err)
 	}
-	hash, err := m.derive(ctx, password, c, salt)
-	return subtle.ConstantTimeCompare([]byte(writeHash(c, salt, hash)), []byte(stored)) == 1, err
+	return subtle.ConstantTimeCompare([]byte(derive(password, c, salt)), []byte(stored)) == 1, nil
 }

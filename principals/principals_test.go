@@ -90,9 +90,9 @@ func TestSessionExpires(t *testing.T) {
 	ws := New(t, func(o *host.Options) {
 		o.Clock = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
 	})
-	ahead.Store(int64(principals.SessionLifetime - time.Hour))
+	ahead.Store(int64(principals.DefaultSessionLifetime - time.Hour))
 	ws.Get("auth/me").OK()
-	ahead.Store(int64(principals.SessionLifetime))
+	ahead.Store(int64(principals.DefaultSessionLifetime))
 	ws.Get("auth/me").Fails(401, "auth.invalidToken")
 }
 

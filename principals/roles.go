@@ -3,12 +3,10 @@ package principals
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
-	"regexp"
+	"reflect"
 	"slices"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/config"
@@ -20,11 +18,16 @@ import (
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
-// ErrNoRole reports an id that no role has.
-var ErrNoRole = fault.NotFound("roles.notFound", "There is no such role.")
+// MaxRoles is how many roles a workspace may have. Every host keeps them in memory.
+const MaxRoles = 5000
 
-// PermissionPattern is the form of a permission key, such as "helpdesk.open".
-var PermissionPattern = regexp.MustCompile(`^[a-z][a-zA-Z0-9_-]{0,63}(\.[a-z][a-zA-Z0-9_-]{0,63}){1,7}$`)
+// The errors of roles.
+var (
+	ErrNoRole    = fault.NotFound("roles.notFound", "There is no such role.")
+	ErrProtected = fault.Conflict("roles.protected", "A built-in role cannot be renamed or deleted.")
+)
+
+const rolePath = "admin/roles/{id}"
 
 var builtInRoles = []string{principalwire.Owner, principalwire.Admin, principalwire.Configurator, principalwire.Everyone}
 
@@ -40,14 +43,18 @@ func (r Roles) Has(id string) bool {
 	return ok
 }
 
-// Permit reports whether the caller holds a permission. Owners and administrators hold them all.
-func (r Roles) Permit(caller *op.Caller, permission string) bool {
-	return op.Administrators.Allows(caller) ||
-		slices.ContainsFunc(caller.Roles, func(id string) bool { return slices.Contains(r[id].Permissions, permission) })
+// checkAll refuses the first of the ids that no role has.
+func (r Roles) checkAll(ids []string) *fault.Error {
+	for _, id := range ids {
+		if !r.Has(id) {
+			return ErrInvalid.Msgf("There is no role %s.", fault.Quote(id)).At("RoleIds")
+		}
+	}
+	return nil
 }
 
 func loadRoles(ctx context.Context, db pg.Querier, _ *config.Snapshot) (Roles, error) {
-	rows, _ := db.Query(ctx, `SELECT id, version::text, name, permissions FROM purlin.roles`)
+	rows, _ := db.Query(ctx, `SELECT id, version::text, name, permissions, extended_data FROM purlin.roles`)
 	list, err := pgx.CollectRows(rows, pgx.RowToStructByPos[principalwire.Role])
 	roles := Roles{}
 	for _, role := range list {
@@ -56,31 +63,49 @@ func loadRoles(ctx context.Context, db pg.Querier, _ *config.Snapshot) (Roles, e
 	return roles, err
 }
 
-func roleOperations() []*op.Operation {
+func (m *Module) roleOperations() []*op.Operation {
+	changeErrors := []*fault.Code{ErrNoRole, ErrProtected, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
 	return []*op.Operation{
 		op.Transactional(op.Spec{
-			Name: "roles.create", Method: http.MethodPost, Path: "admin/roles", Access: op.Administrators, Configures: true,
-			Summary: "Create a role", Errors: []*fault.Code{ErrInvalid, ErrDuplicate},
-		}, createRole),
+			Name: "roles.create", Method: http.MethodPost, Path: "admin/roles", Access: roleManagers, Configures: true,
+			Summary: "Create a role", Errors: []*fault.Code{ErrInvalid, ErrDuplicate, ErrUnknownPermission, ErrBeyondOwn},
+		}, m.createRole),
 		op.Read(op.Spec{
-			Name: "roles.list", Method: http.MethodGet, Path: "admin/roles", Access: op.Configurators, Summary: "List the roles",
-		}, func(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[principalwire.Role], _ error) {
-			roles := RolesPart.In(call.Config)
-			for _, id := range slices.Sorted(maps.Keys(roles)) {
-				page.Items = append(page.Items, roles[id])
-			}
-			return page, nil
+			Name: "roles.list", Method: http.MethodGet, Path: "admin/roles", Access: roleViewers, Summary: "List the roles",
+		}, func(_ context.Context, call *op.Call, _ wire.None) (wire.Page[principalwire.Role], error) {
+			return op.PageByKey(RolesPart.In(call.Config)), nil
 		}),
 		op.Read(op.Spec{
-			Name: "roles.get", Method: http.MethodGet, Path: "admin/roles/{id}", Access: op.Configurators,
-			Summary: "Get a role", Errors: []*fault.Code{ErrNoRole},
+			Name: "roles.get", Method: http.MethodGet, Path: rolePath, Access: roleViewers, Summary: "Get a role", Errors: []*fault.Code{ErrNoRole},
 		}, func(_ context.Context, call *op.Call, _ wire.None) (principalwire.Role, error) {
 			return namedRole(call)
 		}),
 		op.Transactional(op.Spec{
-			Name: "roles.replace", Method: http.MethodPut, Path: "admin/roles/{id}", Access: op.Administrators, Configures: true,
-			Summary: "Replace a role's name and permissions", Errors: []*fault.Code{ErrNoRole, ErrInvalid, op.ErrStaleRowVersion},
-		}, replaceRole),
+			Name: "roles.update", Method: http.MethodPatch, Path: rolePath, Access: roleManagers, Configures: true,
+			Summary: "Change a role's name or ExtendedData", Errors: append([]*fault.Code{ErrInvalid}, changeErrors...),
+		}, func(ctx context.Context, call *op.Call, tx *txn.Tx, req principalwire.UpdateRequest) (principalwire.Role, error) {
+			role, err := namedRoleAt(call, req.RowVersion)
+			if err != nil {
+				return role, err
+			}
+			role.Name, role.ExtendedData = *cmp.Or(req.Name, &role.Name), req.ExtendedData
+			return m.saveRole(ctx, call, tx, role)
+		}),
+		op.Transactional(op.Spec{
+			Name: "roles.delete", Method: http.MethodDelete, Path: rolePath, Access: roleManagers, Configures: true,
+			Summary: "Delete a role that nobody holds and nothing names", Errors: append([]*fault.Code{ErrInUse, ErrBeyondOwn}, changeErrors...),
+		}, func(ctx context.Context, call *op.Call, tx *txn.Tx, req principalwire.DeleteRequest) (none wire.None, _ error) {
+			role, err := namedRoleAt(call, req.RowVersion)
+			if err != nil {
+				return none, err
+			}
+			for _, user := range m.RoleUsers {
+				if what := user(call.Config, role.ID); what != "" && !slices.Contains(builtInRoles, role.ID) {
+					return none, ErrInUse.Msgf("The role %s is still named by %s.", role.ID, what)
+				}
+			}
+			return none, deleteRole(ctx, call, tx, role)
+		}),
 	}
 }
 
@@ -92,58 +117,72 @@ func namedRole(call *op.Call) (principalwire.Role, error) {
 	return role, nil
 }
 
-func createRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
-	roles := RolesPart.In(call.Config)
-	if role.ID = cmp.Or(role.ID, uuid.Must(uuid.NewV7()).String()); roles.Has(role.ID) {
+func namedRoleAt(call *op.Call, rowVersion string) (principalwire.Role, error) {
+	role, err := namedRole(call)
+	if problem := op.CheckRowVersion(rowVersion, role.RowVersion); err == nil && problem != nil {
+		err = problem
+	}
+	return role, err
+}
+
+func (m *Module) createRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
+	if RolesPart.In(call.Config).Has(role.ID) {
 		return role, ErrDuplicate.Msgf("Another role has this id.").At("Id")
 	}
-	if problem := roles.check(&role); problem != nil {
-		return role, problem
-	}
-	return storeRole(ctx, call, tx, role)
+	return m.saveRole(ctx, call, tx, role)
 }
 
-func replaceRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
-	old, err := namedRole(call)
-	if err != nil {
-		return role, err
-	}
-	if role.ID = cmp.Or(role.ID, old.ID); role.ID != old.ID {
-		return role, ErrInvalid.Msgf("A role's id cannot change.").At("Id")
-	}
-	if problem := RolesPart.In(call.Config).check(&role); problem != nil {
+// saveRole writes nothing if nothing has changed. A permission that has left the catalog may stay.
+func (m *Module) saveRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
+	roles := RolesPart.In(call.Config)
+	if problem := roles.check(call, &role); problem != nil {
 		return role, problem
 	}
-	return storeRole(ctx, call, tx, role)
-}
-
-// check makes sure that the role may be stored among these, and puts its permissions in order.
-func (r Roles) check(role *principalwire.Role) *fault.Error {
-	var problems fault.List
-	if old, exists := r[role.ID]; exists && role.RowVersion != "" {
-		problems.Add(op.CheckRowVersion(role.RowVersion, old.RowVersion))
-	}
-	problems.Add(checkID(role.ID))
-	if slices.Contains(builtInRoles, role.ID) {
-		if role.Name = cmp.Or(role.Name, r[role.ID].Name); role.Name != r[role.ID].Name {
-			problems.Add(ErrInvalid.Msgf("The built-in role %s keeps its name, %q.", role.ID, r[role.ID].Name).At("Name"))
+	old, catalog := roles[role.ID], m.catalog(call.Config)
+	for _, key := range role.Permissions {
+		if _, known := catalog[key]; !known && !slices.Contains(old.Permissions, key) {
+			return role, ErrUnknownPermission.Msgf("No operation or deployed function asks for %s. GET admin/permissions lists the keys.", fault.Quote(key)).At("Permissions")
 		}
 	}
+	if reflect.DeepEqual(role, old) {
+		return role, nil
+	}
+	return storeRole(ctx, call, tx, role)
+}
+
+// check makes sure that the caller may store the role among these, and puts it in its normal form.
+func (r Roles) check(call *op.Call, role *principalwire.Role) *fault.Error {
+	var problem *fault.Error
+	if role.ID, problem = chooseID(role.ID); problem != nil {
+		return problem
+	}
+	old, exists := r[role.ID]
+	if slices.Contains(builtInRoles, role.ID) {
+		if role.Name = cmp.Or(role.Name, old.Name); role.Name != old.Name {
+			return ErrProtected.Msgf("The built-in role %s keeps its name, %q.", role.ID, old.Name).At("Name")
+		}
+	}
+	var problems fault.List
+	if !exists && len(r) >= MaxRoles || len(role.Permissions) > MaxPermissions {
+		return ErrInvalid.Msgf("A workspace has %d roles at most, and a role %d permissions.", MaxRoles, MaxPermissions)
+	}
+	given := role.ExtendedData
+	role.RowVersion, role.Permissions, role.ExtendedData = old.RowVersion, asSet(role.Permissions...), old.ExtendedData
 	problems.Add(checkName("Name", role.Name))
+	problems.Add(replaceExtended(&role.ExtendedData, given))
 	for _, key := range role.Permissions {
 		if !PermissionPattern.MatchString(key) {
 			problems.Add(ErrInvalid.Msgf("%s is no permission key. A key is dotted, as in helpdesk.open.", fault.Quote(key)).At("Permissions"))
 		}
 	}
-	role.Permissions = slices.Compact(slices.Sorted(slices.Values(role.Permissions)))
-	return problems.Fault()
+	return cmp.Or(problems.Fault(), mayGrant(call, old.Permissions, role.Permissions))
 }
 
 func storeRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
 	err := tx.DB().QueryRow(ctx, `
-		INSERT INTO purlin.roles AS r (id, name, permissions) VALUES ($1, $2, COALESCE($3::text[], '{}'))
-		ON CONFLICT (id) DO UPDATE SET version = r.version + 1, name = excluded.name, permissions = excluded.permissions
-		RETURNING version::text`, role.ID, role.Name, role.Permissions).Scan(&role.RowVersion)
+		INSERT INTO purlin.roles AS r (id, name, permissions, extended_data) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (id) DO UPDATE SET version = r.version + 1, name = $2, permissions = $3, extended_data = $4
+		RETURNING version::text`, role.ID, role.Name, role.Permissions, role.ExtendedData).Scan(&role.RowVersion)
 	if err != nil {
 		return role, err
 	}
@@ -152,4 +191,24 @@ func storeRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwir
 		kind = "role.Update"
 	}
 	return role, call.Audit(tx, kind, role.ID, role)
+}
+
+func deleteRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) error {
+	if slices.Contains(builtInRoles, role.ID) {
+		return ErrProtected
+	} else if problem := mayGrant(call, role.Permissions, nil); problem != nil {
+		return problem
+	}
+	for key, provider := range providersPart.In(call.Config) {
+		if slices.Contains(provider.RoleIDs, role.ID) {
+			return ErrInUse.Msgf("The role %s is still named by the identity provider %s.", role.ID, key)
+		}
+	}
+	_, err := tx.DB().Exec(ctx, `DELETE FROM purlin.roles WHERE id = $1`, role.ID)
+	if pg.Failure(err).Code == pg.ForeignKeyViolation {
+		return ErrInUse.Msgf("The role %s cannot be deleted while a user holds it, or a record has it as a value.", role.ID)
+	} else if err != nil {
+		return err
+	}
+	return call.Audit(tx, "role.Delete", role.ID, role)
 }

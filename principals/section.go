@@ -9,79 +9,124 @@ import (
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
+// fileRole is a role in roles.yaml. Its ExtendedData belongs to one installation, and stays out.
+type fileRole struct {
+	ID          string `json:"Id"`
+	Name        string
+	Permissions []string
+}
+
+func itemID(roleID string) string { return "role " + roleID }
+
 // Owns implements section.Section: the roles are a list in roles.yaml.
 func (m *Module) Owns(path string) bool { return path == "roles.yaml" || path == "roles.yml" }
 
-// Plan implements section.Section.
-func (m *Module) Plan(_ context.Context, request section.Request) (section.Plan, error) {
-	call, draft, files := request.Call, request.Draft, request.Files
-	var plan section.Plan
-	var changed []principalwire.Role
-	var problems fault.List
-	roles, listed := maps.Clone(RolesPart.In(draft)), map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		var list []principalwire.Role
-		document, problem := section.Decode(name, files[name], &list)
-		if problem != nil {
-			return plan, problem
+// Plan implements section.Section. A role that came from the file before, and is not in it now, is
+// deleted or, if it is built in, loses its permissions.
+func (m *Module) Plan(_ context.Context, request section.Request) (plan section.Plan, _ error) {
+	call, before := request.Call, RolesPart.In(request.Draft)
+	roles := maps.Clone(before)
+	listed, err := readRoles(call, roles, request.Files)
+	if err != nil {
+		return plan, err
+	}
+	var stored, deleted []principalwire.Role
+	for _, id := range slices.Sorted(maps.Keys(roles)) {
+		role := roles[id]
+		if listed[id] {
+			plan.Managed = append(plan.Managed, itemID(id))
+		} else if request.Applied(itemID(id)) {
+			if problem := mayGrant(call, role.Permissions, nil); problem != nil {
+				return plan, problem
+			}
+			if role.Permissions = asSet(); !slices.Contains(builtInRoles, id) {
+				delete(roles, id)
+				plan.Changes, deleted = append(plan.Changes, "delete role "+id), append(deleted, before[id])
+				continue
+			}
 		}
-		for i, role := range list {
-			if problem = roles.check(&role); listed[role.ID] {
-				problem = ErrInvalid.Msgf("The role %s is listed twice.", fault.Quote(role.ID))
-			}
-			if listed[role.ID] = true; problem != nil {
-				problems.Add(document.Locate(problem.Under(fmt.Sprintf("[%d]", i))))
-				continue
-			}
-			plan.Managed = append(plan.Managed, "role "+role.ID)
-			switch old, exists := roles[role.ID]; {
-			case !exists:
-				plan.Changes = append(plan.Changes, "create role "+role.ID)
-			case old.Name != role.Name || !slices.Equal(old.Permissions, role.Permissions):
-				plan.Changes = append(plan.Changes, "change role "+role.ID)
-			default:
-				continue
-			}
-			roles[role.ID], changed = role, append(changed, role)
+		if roles[id] = role; !before.Has(id) {
+			plan.Changes, stored = append(plan.Changes, "create role "+id), append(stored, role)
+		} else if !reflect.DeepEqual(role, before[id]) {
+			plan.Changes, stored = append(plan.Changes, "change role "+id), append(stored, role)
 		}
 	}
-	if plan.Draft = RolesPart.With(draft, roles); len(changed) == 0 {
-		return plan, problems.Err()
+	if plan.Draft, plan.Review = RolesPart.With(request.Draft, roles), m.noteUnknownPermissions; len(plan.Changes) == 0 {
+		return plan, nil
 	}
 	plan.Commit = func(ctx context.Context, tx *txn.Tx) error {
-		for _, role := range changed {
+		for _, role := range stored {
 			if _, err := storeRole(ctx, call, tx, role); err != nil {
+				return err
+			}
+		}
+		for _, role := range deleted {
+			if err := deleteRole(ctx, call, tx, role); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return plan, problems.Err()
+	return plan, nil
+}
+
+// readRoles puts the files' roles among the others, and returns their ids.
+func readRoles(call *op.Call, roles Roles, files map[string]string) (map[string]bool, error) {
+	var problems fault.List
+	listed := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		var list []fileRole
+		document, problem := section.Decode(name, files[name], &list)
+		if problem != nil {
+			return nil, problem
+		}
+		for i, written := range list {
+			role := principalwire.Role{ID: written.ID, Name: written.Name, Permissions: written.Permissions}
+			if problem = roles.check(call, &role); written.ID == "" || listed[role.ID] {
+				problem = ErrInvalid.Msgf("Each role needs an Id of its own. %s is missing or listed twice.", fault.Quote(written.ID))
+			}
+			if roles[role.ID], listed[role.ID] = role, true; problem != nil {
+				problems.Add(document.Locate(problem.Under(fmt.Sprintf("[%d]", i))))
+			}
+		}
+	}
+	return listed, problems.Err()
+}
+
+// noteUnknownPermissions refuses nothing, since an export may hold a key that the code has dropped.
+func (m *Module) noteUnknownPermissions(final *config.Snapshot) (notes []string) {
+	catalog := m.catalog(final)
+	for _, role := range op.PageByKey(RolesPart.In(final)).Items {
+		for _, key := range role.Permissions {
+			if _, known := catalog[key]; !known {
+				notes = append(notes, fmt.Sprintf("The role %s holds %s, which no operation or function asks for.", role.ID, key))
+			}
+		}
+	}
+	return notes
 }
 
 // Items implements section.Section.
 func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
 	items := map[string]section.Item{}
 	for id, role := range RolesPart.In(snapshot) {
-		role.RowVersion = ""
-		items["role "+id] = section.Item{Name: "role " + id, State: role}
+		items[itemID(id)] = section.Item{Name: "role " + id, State: fileRole{id, role.Name, role.Permissions}}
 	}
 	return items
 }
 
 // Export implements section.Section. A built-in role is listed only if it has permissions.
 func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (map[string]string, error) {
-	var list []principalwire.Role
-	roles := RolesPart.In(snapshot)
-	for _, id := range slices.Sorted(maps.Keys(roles)) {
-		if role := roles[id]; len(role.Permissions) > 0 || !slices.Contains(builtInRoles, id) {
-			role.RowVersion = ""
-			list = append(list, role)
+	var list []fileRole
+	for _, role := range op.PageByKey(RolesPart.In(snapshot)).Items {
+		if len(role.Permissions) > 0 || !slices.Contains(builtInRoles, role.ID) {
+			list = append(list, fileRole{role.ID, role.Name, role.Permissions})
 		}
 	}
 	content, err := section.Encode("roles", 0, list)
@@ -90,5 +135,5 @@ func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (map[strin
 
 // Schemas implements section.Section.
 func (m *Module) Schemas() map[string]reflect.Type {
-	return map[string]reflect.Type{"roles": reflect.TypeFor[[]principalwire.Role]()}
+	return map[string]reflect.Type{"roles": reflect.TypeFor[[]fileRole]()}
 }

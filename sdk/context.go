@@ -67,17 +67,20 @@ func Step(ctx context.Context, name string) context.Context {
 
 // User is who a function runs for.
 type User struct {
-	ID    string
-	Roles []string
+	ID            string
+	Roles, Groups []string
 }
 
 // Has reports whether the user holds the role.
 func (u User) Has(role string) bool { return slices.Contains(u.Roles, role) }
 
+// IsIn reports whether the user is a member of the group.
+func (u User) IsIn(group string) bool { return slices.Contains(u.Groups, group) }
+
 // Caller returns the user who called the function or, in a hook, who saves the record.
 func Caller(ctx context.Context) User {
 	if i := scopeOf(ctx).invocation; i != nil {
-		return User{ID: i.UserID, Roles: i.Roles}
+		return User{ID: i.UserID, Roles: i.Roles, Groups: i.Groups}
 	}
 	return User{}
 }

@@ -1,5 +1,5 @@
-// Package secrets holds the installation's keys. They are stored in the database, sealed under a
-// master key that is not.
+// Package secrets holds the workspace's secrets and the installation's own keys. They are stored
+// in the database, sealed under a master key that is not.
 package secrets
 
 import (
@@ -10,11 +10,13 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
+	"time"
 
-	"github.com/jackc/pgx/v5"
-
+	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/txn"
 )
 
 const keySize = 32
@@ -32,39 +34,100 @@ func randomKey() []byte {
 	return key
 }
 
-// Keyring opens the installation's keys.
-type Keyring struct{ master cipher.AEAD }
+// masterKey seals each thing under its name, so that none can be put in the place of another.
+type masterKey struct{ cipher.AEAD }
 
-// NewKeyring reads a master key from its written form.
-func NewKeyring(masterKey string) (*Keyring, error) {
-	key, err := base64.StdEncoding.DecodeString(strings.TrimSpace(masterKey))
-	if err != nil || len(key) != keySize {
-		return nil, fmt.Errorf("the master key must be %d bytes, written in base64", keySize)
-	}
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	master, err := cipher.NewGCMWithRandomNonce(block)
-	return &Keyring{master}, err
+func (k masterKey) seal(name string, plain []byte) []byte {
+	return k.Seal(nil, nil, plain, []byte(name))
 }
 
-// Key returns the key of this name. The first host to ask for it makes it.
-func (k *Keyring) Key(ctx context.Context, db pg.Querier, name string) ([]byte, error) {
+func (k masterKey) open(name string, sealed []byte) ([]byte, error) {
+	return k.Open(nil, nil, sealed, []byte(name))
+}
+
+// Keyring holds the master keys that a host is given. One of them seals the whole database. During
+// a rotation there are two, and the last is the new one.
+type Keyring []masterKey
+
+// NewKeyring reads master keys from their written form, with commas or spaces between them.
+func NewKeyring(written string) (ring Keyring, _ error) {
+	malformed := fmt.Errorf("the master key must be %d bytes, written in base64", keySize)
+	for text := range strings.FieldsSeq(strings.ReplaceAll(written, ",", " ")) {
+		key, err := base64.StdEncoding.DecodeString(text)
+		if err != nil || len(key) != keySize {
+			return nil, malformed
+		}
+		block, err := aes.NewCipher(key)
+		if err != nil {
+			return nil, err
+		}
+		aead, err := cipher.NewGCMWithRandomNonce(block)
+		if err != nil {
+			return nil, err
+		}
+		ring = append(ring, masterKey{aead})
+	}
+	if ring == nil {
+		return nil, malformed
+	}
+	return ring, nil
+}
+
+// hashingKey names the key of the installation's keyed hashes. Whichever master key opens it is the one in use.
+const hashingKey = "journal"
+
+// HashingKey returns the key of the installation's keyed hashes. The first host to ask makes it.
+func (r Keyring) HashingKey(ctx context.Context, db pg.Querier) ([]byte, error) {
+	_, err := db.Exec(ctx, `INSERT INTO purlin.keys (name, sealed) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+		hashingKey, r[len(r)-1].seal(hashingKey, randomKey()))
+	if err != nil {
+		return nil, fmt.Errorf("make the installation's key: %w", err)
+	}
+	_, key, err := r.inUse(ctx, db)
+	return key, err
+}
+
+// inUse returns the master key that seals the database, and the hashing key that it opens.
+func (r Keyring) inUse(ctx context.Context, db pg.Querier) (*masterKey, []byte, error) {
 	var sealed []byte
-	err := db.QueryRow(ctx, `SELECT sealed FROM purlin.keys WHERE name = $1`, name).Scan(&sealed)
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = db.QueryRow(ctx, `
-			INSERT INTO purlin.keys (name, sealed) VALUES ($1, $2)
-			ON CONFLICT (name) DO UPDATE SET sealed = keys.sealed RETURNING sealed`,
-			name, k.master.Seal(nil, nil, randomKey(), []byte(name))).Scan(&sealed)
+	if err := db.QueryRow(ctx, `SELECT sealed FROM purlin.keys WHERE name = $1`, hashingKey).Scan(&sealed); err != nil {
+		return nil, nil, fmt.Errorf("read the installation's key: %w", err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read the %s key: %w", name, err)
+	for _, master := range r {
+		if key, err := master.open(hashingKey, sealed); err == nil {
+			return &master, key, nil
+		}
 	}
-	key, err := k.master.Open(nil, nil, sealed, []byte(name))
-	if err != nil {
-		return nil, ErrWrongMasterKey
-	}
-	return key, nil
+	return nil, nil, ErrWrongMasterKey
+}
+
+// Rotate seals everything anew under the ring's last key, in one change of configuration. It
+// returns how many secrets there are.
+func (r Keyring) Rotate(ctx context.Context, runner *txn.Runner, now time.Time) (count int, _ error) {
+	err := runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error {
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		old, key, err := r.inUse(ctx, tx.DB())
+		if err != nil {
+			return err
+		}
+		all, err := readSecrets(ctx, tx.DB())
+		if err != nil {
+			return err
+		}
+		next := r[len(r)-1]
+		tx.Batch.Queue(`UPDATE purlin.keys SET sealed = $2 WHERE name = $1`, hashingKey, next.seal(hashingKey, key))
+		maps.DeleteFunc(all, func(_ string, s stored) bool { return s.Sealed == nil })
+		for folded, s := range all {
+			plain, err := old.open(sealedName(folded), s.Sealed)
+			if err != nil {
+				return fmt.Errorf("the stored value of the secret %s is damaged; give it a new one, or retire it", s.Key)
+			}
+			tx.Batch.Queue(`UPDATE purlin.secrets SET sealed = $2 WHERE folded_key = $1`, folded, next.seal(sealedName(folded), plain))
+		}
+		count = len(all)
+		return (&op.Call{Caller: op.System, Now: now}).Audit(tx, "masterKey.Rotate", "masterKey", map[string]int{"Secrets": count})
+	})
+	return count, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
 )
 
@@ -122,13 +123,19 @@ func missing(ctx context.Context, db pg.Querier, draft *config.Snapshot) (lackin
 			lacking = append(lacking, "variable "+key)
 		}
 	}
+	for _, key := range requires.Secrets {
+		if secrets.Available(draft, key) != nil {
+			lacking = append(lacking, "secret "+key)
+		}
+	}
 	var batch pgx.Batch
 	exists := map[string]bool{}
-	principals.QueueExisting(&batch, requires.Users, func(id string) { exists[id] = true })
+	principals.QueueUsers(&batch, requires.Users, func(id string, deleted bool) { exists["user "+id] = !deleted })
+	principals.QueueGroups(&batch, requires.Groups, func(id string, deleted bool) { exists["group "+id] = !deleted })
 	err := db.SendBatch(ctx, &batch).Close()
-	for _, id := range requires.Users {
-		if !exists[id] {
-			lacking = append(lacking, "user "+id)
+	for i, id := range slices.Concat(requires.Users, requires.Groups) {
+		if name := map[bool]string{true: "user ", false: "group "}[i < len(requires.Users)] + id; !exists[name] {
+			lacking = append(lacking, name)
 		}
 	}
 	return lacking, err

@@ -106,6 +106,11 @@ func (m *module) plan(ctx context.Context, call *op.Call, files map[string]strin
 			summary.Notes = append(summary.Notes, applied.leftOut(plan.Managed, states(plan.Draft, s))...)
 		}
 	}
+	for _, plan := range plans {
+		if plan.Review != nil {
+			summary.Notes = append(summary.Notes, plan.Review(request.Draft)...)
+		}
+	}
 	current, next := states(call.Config, m.sections...), states(request.Draft, m.sections...)
 	summary.Ignored, summary.Edited = ignored, applied.overwritten(stamps, current, next)
 	summary.Missing, err = missing(ctx, m.db, request.Draft)

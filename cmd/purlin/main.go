@@ -23,7 +23,8 @@ func main() {
 		SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd.Flags()) },
 	}
-	root.AddCommand(append(remoteCommands(), serveCommand(), devCommand(), migrateCommand(), initCommand(), loginCommand())...)
+	root.AddCommand(serveCommand(), devCommand(), migrateCommand(), initCommand(), loginCommand(), resetPasswordCommand(), rotateMasterKeyCommand())
+	root.AddCommand(remoteCommands()...)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "purlin:", err)
 		os.Exit(1)

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"os"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +33,20 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	databaseFlags(cmd, options)
 	cmd.Flags().StringVar(&options.Listen, "listen", defaultListen, "address to listen on")
 	cmd.Flags().IntVar(&options.Connections, "connections", host.DefaultConnections, "most database connections for requests")
+	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
+	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", func(list string) error {
+		for text := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+			network, err := netip.ParsePrefix(text)
+			if address, notOne := netip.ParseAddr(text); notOne == nil {
+				network, err = address.Prefix(address.BitLen())
+			}
+			if err != nil {
+				return fmt.Errorf("%q is no address or network, such as 10.0.0.0/8", text)
+			}
+			options.TrustedProxies = append(options.TrustedProxies, network)
+		}
+		return nil
+	})
 }
 
 func serveCommand() *cobra.Command {
@@ -49,8 +66,11 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	if options.Connections < minConnections {
 		return fmt.Errorf("--connections must be %d or more", minConnections)
 	}
+	if options.SessionLifetime < time.Second {
+		return errors.New("--session-lifetime must be a second or more")
+	}
 	link.ReserveHeap()
-	options.MasterKey, options.OwnerPassword = os.Getenv("PURLIN_MASTER_KEY"), os.Getenv("PURLIN_OWNER_PASSWORD")
+	options.MasterKey, options.OwnerPassword = os.Getenv(masterKeyVariable), os.Getenv("PURLIN_OWNER_PASSWORD")
 	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
 	h, err := host.Start(cmd.Context(), options)
 	if err != nil {

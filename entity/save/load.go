@@ -96,7 +96,7 @@ func (b *batch) lockAndReadRecords(saves []*Save) {
 		b.readRecords(byID[id])
 	}
 	if len(users) > 0 {
-		principals.QueueExisting(b.tx.Batch, users, func(id string) { b.targets[target{id: value.OfText(id)}] = nil })
+		principals.QueueUsers(b.tx.Batch, users, func(id string, _ bool) { b.targets[target{id: value.OfText(id)}] = nil })
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/purlin/purlin/sdk/wire/link"
+	"github.com/purlin/purlin/secrets"
 )
 
 const (
@@ -56,6 +57,9 @@ func (s *Supervisor) Close() {
 
 // Epoch is one artifact in service. It keeps one process running, and replaces it when it fails.
 type Epoch struct {
+	// Mask holds the secrets that the code has read. It may keep one for longer than the call that read it.
+	Mask secrets.Mask
+
 	supervisor *Supervisor
 	artifact   string
 
@@ -111,7 +115,7 @@ func (e *Epoch) acquire() (*process, error) {
 	case e.failure != nil && time.Since(e.failedAt) < restartPause:
 		return nil, e.failure
 	}
-	e.current, e.failure = e.supervisor.start(e.artifact)
+	e.current, e.failure = e.supervisor.start(e.artifact, &e.Mask)
 	e.failedAt = time.Now()
 	return e.current, e.failure
 }
@@ -136,7 +140,7 @@ func (e *Epoch) Start(invocation Invocation) (*Call, error) {
 func (e *Epoch) RunAlone(invocation Invocation) (link.Message, error) {
 	e.supervisor.isolated <- struct{}{}
 	defer func() { <-e.supervisor.isolated }()
-	p, err := e.supervisor.start(e.artifact)
+	p, err := e.supervisor.start(e.artifact, &e.Mask)
 	if err != nil {
 		return link.Message{}, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/purlin/purlin/internal/child"
 	"github.com/purlin/purlin/sdk/wire/link"
+	"github.com/purlin/purlin/secrets"
 )
 
 // StartTimeout is how long a program may take to reach sdk.Serve.
@@ -45,12 +46,12 @@ type process struct {
 }
 
 // start returns a process that has been acquired once.
-func (s *Supervisor) start(artifact string) (*process, error) {
+func (s *Supervisor) start(artifact string, mask *secrets.Mask) (*process, error) {
 	conn, theirs, err := socketPair()
 	if err != nil {
 		return nil, err
 	}
-	printed := &output{log: s.log}
+	printed := &output{log: s.log, mask: mask}
 	cmd := exec.Command(artifact) //nolint:noctx // The supervisor ends it.
 	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{link.Marker + "=1"}, filepath.Dir(artifact), []*os.File{theirs}
 	cmd.Stdout, cmd.Stderr = printed, printed
@@ -79,6 +80,7 @@ func (s *Supervisor) start(artifact string) (*process, error) {
 	})
 	s.running.Go(func() { // A process of the program's own may still hold the socket open.
 		<-p.child.Exited
+		printed.flush()
 		_ = conn.SetReadDeadline(time.Now().Add(exitGrace))
 	})
 	return p, nil

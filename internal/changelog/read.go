@@ -2,6 +2,8 @@ package changelog
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -78,6 +80,29 @@ func OfRecord(ctx context.Context, db pg.Querier, definitionID string, id uuid.U
 		SELECT `+columns+` FROM purlin.changes
 		WHERE record_id = $1 AND context = $2 AND version <= $3 ORDER BY version DESC LIMIT $4`,
 		id, definitionID, newest, limit))
+}
+
+// Audit returns the entries before an id that are not of records, newest first. full is set if
+// they were too large for there to be limit of them.
+func Audit(ctx context.Context, db pg.Querier, req wire.AuditRequest, before int64, limit int) (entries []wire.LogEntry, full bool, _ error) {
+	sql, args := `SELECT `+columns+` FROM purlin.changes c WHERE record_id IS NULL AND id < $1`, pg.Args{before, limit}
+	keep := func(given bool, condition string, v any, sqlType string) {
+		if given {
+			sql += " AND " + fmt.Sprintf(condition, args.Bind(v, sqlType))
+		}
+	}
+	keep(strings.Contains(req.Kind, "."), "kind = %s", req.Kind, "text")
+	keep(req.Kind != "" && !strings.Contains(req.Kind, "."), "starts_with(kind, %s)", req.Kind+".", "text")
+	keep(req.Context != "", "context = %s", req.Context, "text")
+	keep(req.ActorID != "", "%s IN (actor_id, on_behalf_of_id)", req.ActorID, "text")
+	keep(!req.From.IsZero(), "at >= %s", req.From, "timestamptz")
+	keep(!req.To.IsZero(), "at < %s", req.To, "timestamptz")
+	entries, err := collect(db.Query(ctx, sql+` ORDER BY c.id DESC LIMIT $2`, args...))
+	size := 0
+	for _, e := range entries {
+		size += len(e.Detail)
+	}
+	return entries, size >= MaxPageBytes, err
 }
 
 // FindUsed queues the query that reports each of the ids that a record of the definition has

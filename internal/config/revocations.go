@@ -10,12 +10,13 @@ import (
 // everyone if all is set.
 func (s *Store) OnRevoked(drop func(subjects []string, all bool)) { s.onRevoked = drop }
 
-// Revoke queues the statement that makes every host drop a subject before its next request.
+// Revoke queues the statement that makes every host drop the subjects before its next request.
 // Unlike a change of configuration, it does not hold up other requests.
-func Revoke(batch *pgx.Batch, subject string) {
+func Revoke(batch *pgx.Batch, subjects ...string) {
 	batch.Queue(`
-		WITH next AS (UPDATE purlin.state SET last_revocation = last_revocation + 1 RETURNING last_revocation)
-		INSERT INTO purlin.revocations (id, subject) SELECT last_revocation, $1 FROM next`, subject)
+		WITH next AS (UPDATE purlin.state SET last_revocation = last_revocation + cardinality($1::text[]) RETURNING last_revocation)
+		INSERT INTO purlin.revocations (id, subject)
+		SELECT last_revocation + 1 - place, subject FROM next, unnest($1::text[]) WITH ORDINALITY AS revoked (subject, place)`, subjects)
 }
 
 // Remember calls keep, unless a revocation after asOf has been applied: what was read at asOf

@@ -44,6 +44,7 @@ var (
 	Conflict        = declarer(http.StatusConflict)
 	TooLarge        = declarer(http.StatusRequestEntityTooLarge)
 	Refused         = declarer(http.StatusUnprocessableEntity)
+	TooFast         = declarer(http.StatusTooManyRequests)
 	Internal        = declarer(http.StatusInternalServerError)
 	Unavailable     = declarer(http.StatusServiceUnavailable)
 	TimedOut        = declarer(http.StatusGatewayTimeout)
@@ -115,6 +116,9 @@ func (e *Error) With(key string, value any) *Error {
 	}
 	return e
 }
+
+// RetryAfter is the member of a problem's metadata that says how many seconds to wait.
+const RetryAfter = "RetryAfterSeconds"
 
 // MaxProblems is the most problems that one answer lists.
 const MaxProblems = 1000

@@ -2,6 +2,7 @@ package op
 
 import (
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -18,8 +19,10 @@ import (
 type Request struct {
 	Method string
 	// Path is escaped, and below wire.BasePath. Query is the raw query string.
-	Path, Query  string
-	Header       http.Header
+	Path, Query string
+	Header      http.Header
+	// Address gives the client's. It is nil for a call that came over no network.
+	Address      func() netip.Addr
 	Body         []byte
 	Credential   Credential
 	OperationKey string

@@ -7,6 +7,9 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/strictjson"
@@ -58,12 +61,18 @@ func decodeQuery(query string, members []typeschema.Member, req reflect.Value) *
 		if i < 0 {
 			return strictjson.Unknown(name)
 		}
+		if len(values[name]) > 1 {
+			return strictjson.ErrMalformed.Msgf("%s is given more than once. A list has commas between its items.", name).At(name)
+		}
 		text, field := values.Get(name), req.FieldByIndex(members[i].Index)
 		if field.Kind() == reflect.String {
 			field.SetString(text)
 		} else if text != "" {
+			if field.Type() == reflect.TypeFor[time.Time]() {
+				text = strconv.Quote(strings.ReplaceAll(text, " ", "+")) // An unescaped + arrives as a space.
+			}
 			if problem := strictjson.Decode([]byte(text), field.Addr().Interface()); problem != nil {
-				return strictjson.ErrMalformed.Msgf("%s cannot be %s.", name, fault.Quote(text)).At(name)
+				return strictjson.ErrMalformed.Msgf("%s cannot be %s.", name, fault.Quote(values.Get(name))).At(name)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -47,6 +48,8 @@ type Dispatcher struct {
 	Log    *slog.Logger
 	// AccessDigest changes whenever the access to a definition does.
 	AccessDigest func(snapshot *config.Snapshot, definitionID string) string
+	// Permits reports whether one of the caller's roles holds a permission.
+	Permits func(snapshot *config.Snapshot, caller *Caller, permission string) bool
 
 	mux        *chi.Mux
 	routes     map[route]*Operation
@@ -105,6 +108,9 @@ func (d *Dispatcher) dispatch(ctx context.Context, call *Call) (data []byte, fai
 
 // TooLarge is the error for a body over the operation's limit.
 func (o *Operation) TooLarge() error {
+	if o.MaxBody < 1<<20 {
+		return ErrTooLarge.Msgf("The request body is larger than %d KiB.", o.MaxBody>>10)
+	}
 	return ErrTooLarge.Msgf("The request body is larger than %d MiB.", o.MaxBody>>20)
 }
 
@@ -155,11 +161,12 @@ func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 	}
 
 	var data []byte
-	if call.Operation.Access.Allows(call.Caller) {
+	permits := func(key string) bool { return d.Permits(call.Config, call.Caller, key) }
+	if access := call.Operation.Access; access.Allows(call.Caller) || slices.ContainsFunc(access.Permissions, permits) {
 		call.deriveKey()
 		data, err = call.Operation.run(ctx, call)
 	} else {
-		err = ErrForbidden.Msgf("Only %s may do this.", call.Operation.Access.Name)
+		err = ErrForbidden.Msgf("This is only for %s.", access.Name)
 	}
 	// An error may come of an outdated snapshot too, such as a column that is gone.
 	settled := call.confirmed && !errors.Is(err, config.ErrStale) || pg.IsDisconnect(err) || ctx.Err() != nil && err != nil

@@ -2,10 +2,11 @@ package op
 
 import "slices"
 
-// grounds are the rights by which a keyed function saw what it saw: its caller's roles, and a digest
+// grounds are the rights by which a keyed function saw what it saw: its caller's roles and groups, and a digest
 // of the access of each definition that it relied on.
 type grounds struct {
 	Roles  []string          `json:",omitempty"`
+	Groups []string          `json:",omitempty"`
 	Access map[string]string `json:",omitempty"`
 }
 
@@ -28,7 +29,7 @@ func (c *Call) ReliesOn(definitionID string) {
 func (c *Call) grounds() grounds {
 	c.attempt.mu.Lock()
 	defer c.attempt.mu.Unlock()
-	g := grounds{c.Caller.Roles, map[string]string{}}
+	g := grounds{c.Caller.Roles, c.Caller.Groups, map[string]string{}}
 	for id := range c.attempt.relied {
 		g.Access[id] = c.dispatcher.AccessDigest(c.Config, id)
 	}
@@ -37,7 +38,8 @@ func (c *Call) grounds() grounds {
 
 // standsOn reports whether the caller still has these grounds.
 func (c *Call) standsOn(g grounds) bool {
-	holds := !slices.ContainsFunc(g.Roles, func(role string) bool { return !c.Caller.Has(role) })
+	holds := !slices.ContainsFunc(g.Roles, func(role string) bool { return !c.Caller.Has(role) }) &&
+		!slices.ContainsFunc(g.Groups, func(group string) bool { return !c.Caller.IsIn(group) })
 	for id, digest := range g.Access {
 		holds = holds && (Administrators.Allows(c.Caller) || c.dispatcher.AccessDigest(c.Config, id) == digest)
 	}

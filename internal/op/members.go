@@ -1,6 +1,9 @@
 package op
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/sdk/wire"
 )
@@ -47,4 +50,12 @@ func PageOf[T any](items []T, limit int, cursorAfter func(T) string) wire.Page[T
 		return wire.Page[T]{Items: items}
 	}
 	return wire.Page[T]{Items: items[:limit], NextCursor: new(cursorAfter(items[limit-1]))}
+}
+
+// PageByKey makes the one page of something that every host keeps in memory, in the order of its keys.
+func PageByKey[M ~map[string]T, T any](items M) (page wire.Page[T]) {
+	for _, key := range slices.Sorted(maps.Keys(items)) {
+		page.Items = append(page.Items, items[key])
+	}
+	return page
 }

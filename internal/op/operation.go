@@ -105,10 +105,40 @@ func Batched[Req, Resp any](spec Spec, handle Handler[Req, Resp]) *Operation {
 
 // Transactional declares a write that is one transaction.
 func Transactional[Req, Resp any](spec Spec, handle func(context.Context, *Call, *txn.Tx, Req) (Resp, error)) *Operation {
+	return Prepared(spec, func(ctx context.Context, call *Call, req Req) (Write[Resp], error) {
+		return func(tx *txn.Tx) (Resp, error) { return handle(ctx, call, tx, req) }, nil
+	})
+}
+
+// Write is the transaction of an operation. A replay skips it.
+type Write[Resp any] func(tx *txn.Tx) (Resp, error)
+
+// issued is a result that holds a credential, which the journal must not.
+type issued interface{ WithoutCredential() any }
+
+// Prepared is Transactional for a write with slow work, such as hashing a password, that must not
+// hold a connection. prepare does that work, also before a replay.
+func Prepared[Req, Resp any](spec Spec, prepare func(context.Context, *Call, Req) (Write[Resp], error)) *Operation {
+	_, issues := any(*new(Resp)).(issued)
 	return declare[Req, Resp](spec, true, func(ctx context.Context, call *Call, req Req) (data []byte, err error) {
+		write, err := prepare(ctx, call, req)
+		if err != nil {
+			return nil, err
+		}
+		var result Resp
 		data, call.Replayed, err = call.transact(ctx, call.Key, spec.Configures, func(tx *txn.Tx) ([]byte, error) {
-			return encode(handle(ctx, call, tx, req))
+			var err error
+			result, err = write(tx)
+			if credential, ok := any(result).(issued); ok {
+				return encode(credential.WithoutCredential(), err)
+			}
+			return encode(result, err)
 		})
+		if issues && call.Replayed {
+			call.Warn(WarnWithheld.Msgf("A credential is shown only once. If it was lost, revoke it and issue another."))
+		} else if issues {
+			return encode(result, err)
+		}
 		return data, err
 	})
 }

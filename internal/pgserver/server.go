@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -82,8 +83,20 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 }
 
 // URL returns the address of one of the server's databases.
-func (s *Server) URL(database string) string {
-	return "postgres:///" + database + "?" + url.Values{"host": {s.sockets}, "port": {port}, "user": {superuser}, "sslmode": {"disable"}}.Encode()
+func (s *Server) URL(database string) string { return urlOf(s.sockets, database) }
+
+func urlOf(sockets, database string) string {
+	return "postgres:///" + database + "?" + url.Values{"host": {sockets}, "port": {port}, "user": {superuser}, "sslmode": {"disable"}}.Encode()
+}
+
+// RunningURL is URL for the server that another process runs in a folder.
+func RunningURL(dir, database string) (string, error) {
+	const socketsLine = 4
+	content, err := os.ReadFile(filepath.Join(dir, clusterName, "postmaster.pid"))
+	if lines := strings.Split(string(content), "\n"); err == nil && len(lines) > socketsLine && lines[socketsLine] != "" {
+		return urlOf(lines[socketsLine], database), nil
+	}
+	return "", errors.Join(errors.New("the host's private PostgreSQL is not running yet"), err)
 }
 
 // Stop shuts the server down cleanly, and waits until it has gone.

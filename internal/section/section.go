@@ -65,6 +65,8 @@ type Plan struct {
 	Prepare func(ctx context.Context) error
 	Commit  func(ctx context.Context, tx *txn.Tx) error
 	Close   func()
+	// Review, if set, is given the configuration that all sections plan, and returns further notes.
+	Review func(final *config.Snapshot) []string
 }
 
 // Commit prepares the plans, and makes their changes in one transaction as a step of an

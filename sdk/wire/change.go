@@ -53,3 +53,16 @@ type LogRequest struct {
 	After string `json:",omitzero"`
 	Limit int    `json:",omitzero"`
 }
+
+// AuditRequest asks for the entries that are not of records, newest first. Each member narrows them.
+type AuditRequest struct {
+	// Kind is a whole kind such as "user.Update", or its start, such as "user".
+	Kind    string `json:",omitzero"`
+	Context string `json:",omitzero"`
+	// ActorID also finds what was done on that user's behalf.
+	ActorID string `json:"ActorId,omitzero"`
+	// From is the first instant that counts, and To the first that does not.
+	From time.Time `json:",omitzero"`
+	To   time.Time `json:",omitzero"`
+	PageRequest
+}

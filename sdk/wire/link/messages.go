@@ -40,9 +40,9 @@ type Invoke struct {
 	Timeout  int64 // milliseconds
 	Now      int64 // Unix microseconds, the same on every attempt
 	// Seed is set when the call has an operation key, and is the same on every attempt.
-	Seed   string
-	UserID string
-	Roles  []string
+	Seed          string
+	UserID        string
+	Roles, Groups []string
 }
 
 // Head writes the three numbers, and then the texts with a NUL between them. Every call has
@@ -53,8 +53,11 @@ func (i *Invoke) Head() []byte {
 		head = binary.BigEndian.AppendUint64(head, uint64(n))
 	}
 	head = append(append(append(head, i.Seed...), 0), i.UserID...)
-	for _, role := range i.Roles {
-		head = append(append(head, 0), role...)
+	for _, ids := range [...][]string{i.Roles, i.Groups} {
+		head = append(head, 0)
+		for _, id := range ids {
+			head = append(append(head, id...), ' ')
+		}
 	}
 	return head
 }
@@ -63,8 +66,14 @@ func (i *Invoke) Head() []byte {
 func ReadInvoke(head []byte) Invoke {
 	number := func(place int) int64 { return int64(binary.BigEndian.Uint64(head[8*place:])) }
 	texts := strings.Split(string(head[8*3:]), "\x00")
-	return Invoke{Function: int(number(0)), Timeout: number(1), Now: number(2), Seed: texts[0], UserID: texts[1], Roles: texts[2:]}
+	return Invoke{
+		Function: int(number(0)), Timeout: number(1), Now: number(2), Seed: texts[0], UserID: texts[1],
+		Roles: strings.Fields(texts[2]), Groups: strings.Fields(texts[3]),
+	}
 }
+
+// ReadSecret as a Call's Method asks for the value of the secret whose key is its Path.
+const ReadSecret = "SECRET"
 
 // Call heads an operation that a running function asks for. The body is the REST body.
 type Call struct {

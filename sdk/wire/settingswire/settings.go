@@ -16,7 +16,9 @@ type Settings struct {
 // Requires names what stays outside the workspace files, so that a plan can say what is missing.
 type Requires struct {
 	Variables []string `json:",omitzero"`
+	Secrets   []string `json:",omitzero"`
 	Users     []string `json:",omitzero"`
+	Groups    []string `json:",omitzero"`
 }
 
 // Variable is a text that differs between installations, such as a partner's address.
