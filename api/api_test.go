@@ -23,8 +23,8 @@ func TestEveryOperationIsClosedByDefault(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define(`{Key: thing}`)
 	record, nobody := ws.Create("thing", Values{}), ws.User("nobody")
-	public := []string{"auth.login", "api.openapi", "api.errors"}
-	forAnyUser := []string{"auth.me", "auth.logout"}
+	public := []string{"auth.login", "auth.providers", "auth.startProvider", "auth.finishProvider", "api.openapi", "api.errors"}
+	forAnyUser := []string{"auth.me", "auth.logout", "auth.changePassword", "auth.sessions"}
 
 	var document struct {
 		Paths map[string]map[string]struct{ OperationID string }

@@ -42,7 +42,7 @@ func TestNoCredentialIsStoredAsItIs(t *testing.T) {
 	ws := New(t)
 	ws.Key("k").Post("admin/users", Values{"UserName": "ann", "Password": Password}).OK()
 	token := ws.Key("l").SignIn("ann", Password).Token
-	for _, table := range []string{"users", "sessions", "changes", "journal"} {
+	for _, table := range []string{"users", "tokens", "changes", "journal"} {
 		for _, secret := range []string{Password, token} {
 			Equal(t, 0, ws.DB.Int(`SELECT count(*) FROM purlin.`+table+` r WHERE strpos(r::text, $1) + strpos(r::text, encode($1::bytea, 'hex')) > 0`, secret))
 		}
@@ -56,7 +56,7 @@ func TestEverySpellingIsOneAccount(t *testing.T) {
 	user := Data[principalwire.User](ws.Post("admin/users", Values{"UserName": "Zoë", "Email": "Zoë@example.test", "Password": Password}))
 	Equal(t, []string{"Zoë", "Zoë@example.test"}, []string{user.UserName, *user.Email})
 	for _, spelling := range []string{"zoë@example.test", " ZOE\u0308@example.test", "zoe\u0308"} {
-		Equal(t, user, Data[principalwire.User](ws.SignIn(spelling, Password).Get("auth/me")))
+		Equal(t, user, Data[principalwire.Me](ws.SignIn(spelling, Password).Get("auth/me")).User)
 		ws.Post("admin/users", Values{"UserName": spelling}).Fails(409, "principals.duplicate@UserName")
 	}
 }
@@ -100,9 +100,9 @@ func TestOnlyOwnersTouchOwnersAndOneRemains(t *testing.T) {
 	t.Parallel()
 	ws := New(t)
 	admin := ws.User("boss", "admin")
-	patch(admin, "boss", Values{"RoleIds": []string{"owner"}}).Fails(403, "security.forbidden")
-	patch(admin, "owner", Values{"Password": "taken over"}).Fails(403, "security.forbidden")
-	admin.Post("admin/users", Values{"UserName": "x", "RoleIds": []string{"owner"}}).Fails(403, "security.forbidden")
+	patch(admin, "boss", Values{"RoleIds": []string{"owner"}}).Fails(403, "principals.beyondOwnAccess")
+	patch(admin, "owner", Values{"Password": "taken over"}).Fails(403, "principals.beyondOwnAccess")
+	admin.Post("admin/users", Values{"UserName": "x", "RoleIds": []string{"owner"}}).Fails(403, "principals.beyondOwnAccess")
 	patch(ws.Client, "owner", Values{"Blocked": true}).Fails(409, "users.lastOwner")
 
 	owners := []*Client{ws.Client, ws.User("second", "owner")}
@@ -129,7 +129,7 @@ func TestBadUsersAndRoles(t *testing.T) {
 	ws.Get("admin/users/nobody").Fails(404, "users.notFound")
 	ws.Post("admin/roles", Values{"Id": "admin", "Name": "Mine"}).Fails(409, "principals.duplicate@Id")
 	ws.Post("admin/roles", Values{"Name": "Mine", "Permissions": []string{"plain"}}).Fails(422, "principals.invalid@Permissions")
-	ws.Do(http.MethodPut, "admin/roles/admin", Values{"Name": "Mine"}).Fails(422, "principals.invalid@Name")
+	ws.Do(http.MethodPatch, "admin/roles/admin", Values{"RowVersion": "1", "Name": "Mine"}).Fails(409, "roles.protected@Name")
 	Equal(t, 1, len(Data[wire.Page[principalwire.User]](ws.Get("admin/users")).Items))
 }
 
@@ -140,15 +140,17 @@ func TestChangesToPrincipalsAreJournalledAndLogged(t *testing.T) {
 	first, again := create(), create()
 	Equal(t, []any{first.Body, true}, []any{again.Body, again.Replayed()})
 	role := Data[principalwire.Role](first)
-	role.Permissions = []string{"a.b"}
-	ws.Do(http.MethodPut, "admin/roles/"+role.ID, role).OK()
-	ws.Do(http.MethodPut, "admin/roles/"+role.ID, role).Fails(409, "security.concurrency.staleRowVersion@RowVersion")
+	rename := Values{"RowVersion": role.RowVersion, "Name": "Senior clerk"}
+	ws.Do(http.MethodPatch, "admin/roles/"+role.ID, rename).OK()
+	ws.Do(http.MethodPatch, "admin/roles/"+role.ID, rename).Fails(409, "security.concurrency.staleRowVersion@RowVersion")
 
 	var logged []string
 	for cursor, more := "", true; more; {
 		page := Data[wire.Page[wire.LogEntry]](ws.Get("admin/changes?Limit=2&After=" + cursor))
 		for _, entry := range page.Items {
-			logged = append(logged, entry.Kind+" by "+entry.ActorID)
+			if !strings.HasPrefix(entry.Kind, "session.") {
+				logged = append(logged, entry.Kind+" by "+entry.ActorID)
+			}
 		}
 		cursor, more = *page.NextCursor, len(page.Items) > 0
 	}

@@ -151,8 +151,8 @@ func TestPlanSaysWhatChangesAndWhatStays(t *testing.T) {
 	ws.Post("admin/entity-definitions", Values{"Key": "b"}).OK()
 	got := plan(ws, files{"roles.yaml": "[]", "entities/a.yaml": `{Key: a, Access: [{Role: everyone, Allow: [View]}],
 		Fields: [{Key: x, Type: String, Required: true, MaxLength: 9}, {Key: y, Type: String}]}`})
-	Equal(t, []string{"change definition a: Access", "change field a.x: MaxLength, Required"}, got.Changes)
-	Equal(t, []string{"The files leave out role clerk, which stays as it is.", "The files leave out definition b, which stays as it is."}, got.Notes)
+	Equal(t, []string{"delete role clerk", "change definition a: Access", "change field a.x: MaxLength, Required"}, got.Changes)
+	Equal(t, []string{"The files leave out definition b, which stays as it is."}, got.Notes)
 }
 
 func TestHalfWrittenAccessIsRefused(t *testing.T) {
