@@ -53,7 +53,7 @@ func (m *Module) prepareEndpoint(call *op.Call, _ wire.None) (op.Work[link.Respo
 		}
 		if response.Status >= http.StatusBadRequest {
 			call.DoNotStore()
-			response.Body = []byte(a.epoch.Mask.Apply(string(response.Body)))
+			a.maskResponse(&response)
 		}
 		response.Header = safeHeader(response.Header)
 		return response, nil

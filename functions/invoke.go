@@ -118,8 +118,10 @@ func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Me
 		if len(answer.Head) == 0 {
 			return nil, false
 		}
-		err = json.Unmarshal(answer.Head, &outcome)
-		a.mask(&outcome)
+		if json.Unmarshal(answer.Head, &outcome) != nil { // Why not would quote it, secrets and all.
+			outcome = link.Outcome{Detail: "the error's metadata cannot be read as JSON"}
+		}
+		a.maskOutcome(&outcome)
 	}
 	refusal := outcome.Refusal
 	switch {

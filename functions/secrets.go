@@ -1,6 +1,9 @@
 package functions
 
 import (
+	"net/http"
+	"slices"
+
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/sdk/wire"
@@ -19,32 +22,23 @@ func (a *active) readSecret(snapshot *config.Snapshot, key string) link.Message 
 	return link.Message{Body: []byte(secret)}
 }
 
-// mask takes the secrets that the build has read out of a failure.
-func (a *active) mask(outcome *link.Outcome) {
-	mask := &a.epoch.Mask
-	if outcome.Detail = mask.Apply(outcome.Detail); outcome.Refusal == nil {
-		return
-	}
-	for i, p := range outcome.Refusal.Problems {
-		metadata, _ := maskJSON(mask, p.Metadata).(map[string]any)
-		outcome.Refusal.Problems[i] = wire.Problem{Code: mask.Apply(p.Code), Message: mask.Apply(p.Message), Field: mask.Apply(p.Field), Metadata: metadata}
+// maskOutcome takes the secrets that the build has read out of a failure.
+func (a *active) maskOutcome(outcome *link.Outcome) {
+	if outcome.Detail = a.epoch.Mask.Apply(outcome.Detail); outcome.Refusal != nil {
+		outcome.Refusal.Problems = a.epoch.Mask.ApplyToProblems(outcome.Refusal.Problems)
 	}
 }
 
-func maskJSON(mask *secrets.Mask, decoded any) any {
-	switch v := decoded.(type) {
-	case string:
-		return mask.Apply(v)
-	case []any:
-		for i, item := range v {
-			v[i] = maskJSON(mask, item)
+// maskResponse does the same for an endpoint's answer. A header whose name holds a secret is left out.
+func (a *active) maskResponse(response *link.Response) {
+	mask, header := &a.epoch.Mask, http.Header{}
+	for name, values := range response.Header {
+		if mask.Apply(name) == name {
+			header[name] = slices.Clone(values)
+			for i, v := range values {
+				header[name][i] = mask.Apply(v)
+			}
 		}
-	case map[string]any:
-		masked := make(map[string]any, len(v))
-		for name, member := range v {
-			masked[mask.Apply(name)] = maskJSON(mask, member)
-		}
-		return masked
 	}
-	return decoded
+	response.Header, response.Body = header, []byte(mask.Apply(string(response.Body)))
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/pgserver"
 	"github.com/purlin/purlin/migrations"
-	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/workspace"
 )
 
@@ -23,8 +22,6 @@ const privateDatabase = "postgres"
 var errFolderInUse = errors.New("is in use by another Purlin")
 
 func (o Options) privateDir() string { return filepath.Join(o.DataDir, "postgres") }
-
-func (o Options) keyFile() string { return filepath.Join(o.DataDir, "master.key") }
 
 // lockDataFolder holds the folder until the host closes. The system frees it if the process dies.
 func (h *Host) lockDataFolder() (err error) {
@@ -62,36 +59,4 @@ func (h *Host) openDatabase(ctx context.Context) (*pgxpool.Pool, []int64, error)
 	h.onClose(func() error { pool.Close(); return nil })
 	applied, err := migrations.Run(ctx, pool.Config().ConnConfig)
 	return pool, applied, err
-}
-
-// keyring uses the given master key, or else the data folder's, which the first start makes.
-func (h *Host) keyring() (secrets.Keyring, error) {
-	if h.MasterKey != "" {
-		return secrets.NewKeyring(h.MasterKey)
-	}
-	name := h.keyFile()
-	key, err := os.ReadFile(name)
-	if errors.Is(err, os.ErrNotExist) {
-		key = []byte(secrets.NewMasterKey() + "\n")
-		err = writeDurably(name, key)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read the master key: %w", err)
-	}
-	return secrets.NewKeyring(string(key))
-}
-
-// writeDurably leaves the whole file or none, whenever the power fails.
-func writeDurably(name string, content []byte) error {
-	flush := func(name string) error {
-		file, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		return errors.Join(file.Sync(), file.Close())
-	}
-	if err := errors.Join(os.WriteFile(name+".new", content, 0o600), flush(name+".new")); err != nil {
-		return err
-	}
-	return errors.Join(os.Rename(name+".new", name), flush(filepath.Dir(name)))
 }

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pgserver"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
-	"github.com/purlin/purlin/secrets"
 )
 
 // maintain runs work on the database without serving. With beside set, it may use the private
@@ -57,52 +55,4 @@ func ResetPassword(ctx context.Context, options Options, login, password string)
 	return maintain(ctx, options, true, func(h *Host, runner *txn.Runner, _ []int64) error {
 		return principals.New(&op.Dispatcher{Runner: runner, Clock: h.Clock}, 0).ResetPassword(ctx, login, password)
 	})
-}
-
-// RotateMasterKey seals the database under a new master key, and returns how many secrets it has.
-// If the options give keys, the new one is the last. Otherwise one is made, in the data folder.
-func RotateMasterKey(ctx context.Context, options Options) (count int, _ error) {
-	if err := options.mustExist(); err != nil {
-		return 0, err
-	}
-	err := maintain(ctx, options, options.MasterKey != "", func(h *Host, runner *txn.Runner, _ []int64) (err error) {
-		if h.MasterKey == "" {
-			count, err = h.rotateKeyFile(ctx, runner)
-			return err
-		}
-		ring, err := secrets.NewKeyring(h.MasterKey)
-		if err != nil {
-			return err
-		} else if len(ring) < 2 {
-			return errors.New("set PURLIN_MASTER_KEY to the old key, a comma and the new key, here and on every host; openssl rand -base64 32 makes one")
-		}
-		count, err = ring.Rotate(ctx, runner, h.Clock())
-		return err
-	})
-	return count, err
-}
-
-// rotateKeyFile keeps both keys in the file until the database has changed, so that a crash loses nothing.
-func (h *Host) rotateKeyFile(ctx context.Context, runner *txn.Runner) (int, error) {
-	old, err := os.ReadFile(h.keyFile())
-	if err != nil {
-		return 0, fmt.Errorf("read the master key: %w", err)
-	}
-	next := secrets.NewMasterKey() + "\n"
-	both := strings.TrimSpace(string(old)) + "\n" + next
-	ring, err := secrets.NewKeyring(both)
-	if err == nil {
-		_, err = ring.HashingKey(ctx, runner.Pool)
-	}
-	if err == nil {
-		err = writeDurably(h.keyFile(), []byte(both))
-	}
-	if err != nil {
-		return 0, err
-	}
-	count, err := ring.Rotate(ctx, runner, h.Clock())
-	if err != nil {
-		return 0, err
-	}
-	return count, writeDurably(h.keyFile(), []byte(next))
 }

@@ -28,11 +28,7 @@ const sweepInterval = time.Minute
 
 // wire builds the modules. It is the one place that knows them all.
 func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, error) {
-	keyring, err := h.keyring()
-	if err != nil {
-		return nil, err
-	}
-	journalKey, err := keyring.HashingKey(ctx, pool)
+	keyring, journalKey, err := h.keys(ctx, pool)
 	if err != nil {
 		return nil, err
 	}

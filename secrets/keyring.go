@@ -14,16 +14,26 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
 )
 
-const keySize = 32
+const (
+	keySize = 32
+	// sealOverhead is the size of the nonce and the tag of AES-GCM.
+	sealOverhead = 12 + 16
+)
 
-// ErrWrongMasterKey reports a database whose keys another master key sealed.
-var ErrWrongMasterKey = errors.New("this database was set up with another master key: " +
-	"set PURLIN_MASTER_KEY to the content of the file master.key in the first host's data folder")
+// The errors of master keys.
+var (
+	ErrMalformedKey   = fmt.Errorf("the master key must be %d bytes, written in base64", keySize)
+	ErrWrongMasterKey = errors.New("this database was set up with another master key")
+	ErrNotSealed      = errors.New("no host has used this database yet, so it has no master key to rotate")
+	errNothingNew     = errors.New("nothing was changed, as the database is sealed under the last of the keys already; the order is OLD,NEW")
+)
 
 // NewMasterKey makes a master key, in its written form.
 func NewMasterKey() string { return base64.StdEncoding.EncodeToString(randomKey()) }
@@ -51,11 +61,10 @@ type Keyring []masterKey
 
 // NewKeyring reads master keys from their written form, with commas or spaces between them.
 func NewKeyring(written string) (ring Keyring, _ error) {
-	malformed := fmt.Errorf("the master key must be %d bytes, written in base64", keySize)
 	for text := range strings.FieldsSeq(strings.ReplaceAll(written, ",", " ")) {
 		key, err := base64.StdEncoding.DecodeString(text)
 		if err != nil || len(key) != keySize {
-			return nil, malformed
+			return nil, ErrMalformedKey
 		}
 		block, err := aes.NewCipher(key)
 		if err != nil {
@@ -68,7 +77,7 @@ func NewKeyring(written string) (ring Keyring, _ error) {
 		ring = append(ring, masterKey{aead})
 	}
 	if ring == nil {
-		return nil, malformed
+		return nil, ErrMalformedKey
 	}
 	return ring, nil
 }
@@ -87,10 +96,18 @@ func (r Keyring) HashingKey(ctx context.Context, db pg.Querier) ([]byte, error) 
 	return key, err
 }
 
+// Check returns ErrNotSealed or ErrWrongMasterKey unless one of the keys seals the database. It changes nothing.
+func (r Keyring) Check(ctx context.Context, db pg.Querier) error {
+	_, _, err := r.inUse(ctx, db)
+	return err
+}
+
 // inUse returns the master key that seals the database, and the hashing key that it opens.
 func (r Keyring) inUse(ctx context.Context, db pg.Querier) (*masterKey, []byte, error) {
 	var sealed []byte
-	if err := db.QueryRow(ctx, `SELECT sealed FROM purlin.keys WHERE name = $1`, hashingKey).Scan(&sealed); err != nil {
+	if err := db.QueryRow(ctx, `SELECT sealed FROM purlin.keys WHERE name = $1`, hashingKey).Scan(&sealed); errors.Is(err, pgx.ErrNoRows) {
+		return nil, nil, ErrNotSealed
+	} else if err != nil {
 		return nil, nil, fmt.Errorf("read the installation's key: %w", err)
 	}
 	for _, master := range r {
@@ -107,6 +124,9 @@ func (r Keyring) Rotate(ctx context.Context, runner *txn.Runner, now time.Time) 
 	err := runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error {
 		if err := tx.Flush(ctx); err != nil {
 			return err
+		}
+		if r[len(r)-1:].Check(ctx, tx.DB()) == nil { // Whoever swapped the keys would go on to discard the one in use.
+			return errNothingNew
 		}
 		old, key, err := r.inUse(ctx, tx.DB())
 		if err != nil {

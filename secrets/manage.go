@@ -20,6 +20,7 @@ import (
 const (
 	MaxSecrets           = 1000
 	MaxValueSize         = 64 << 10
+	MaxTotalSize         = 4 << 20
 	MaxDescriptionLength = 1000
 )
 
@@ -107,8 +108,8 @@ func put(_ context.Context, call *op.Call, tx *txn.Tx, req secretwire.PutRequest
 		s.Key, s.State, kind = key, secretwire.Active, "secret.Create"
 	}
 	switch s.Description = *cmp.Or(req.Description, &s.Description); {
-	case CheckKey("Key", key) != nil:
-		return s.Secret, CheckKey("Key", key)
+	case !keyPattern.MatchString(key):
+		return s.Secret, ErrBadKey.New().At("Key")
 	case req.RowVersion != "" && req.RowVersion != s.RowVersion:
 		return s.Secret, op.ErrStaleRowVersion.New().At("RowVersion")
 	case s.State == secretwire.Retired:
@@ -119,9 +120,11 @@ func put(_ context.Context, call *op.Call, tx *txn.Tx, req secretwire.PutRequest
 		return s.Secret, ErrInvalid.Msgf("A Description has %d characters at most.", MaxDescriptionLength).At("Description")
 	case absent != nil && len(v.byKey) >= MaxSecrets:
 		return s.Secret, ErrInvalid.Msgf("An installation has %d secrets at most.", MaxSecrets)
+	case v.size()-s.size()+len(req.Value) > MaxTotalSize:
+		return s.Secret, ErrInvalid.Msgf("The values of all secrets together have %d MiB at most.", MaxTotalSize>>20).At("Value")
 	case v.master == nil:
 		return s.Secret, ErrUnreadable
-	case len(req.Value) < ShortestMasked:
+	case !isMaskable(req.Value):
 		call.Warn(WarnUnmasked.New())
 	}
 	s.Sealed = v.master.seal(sealedName(strings.ToLower(key)), []byte(req.Value))

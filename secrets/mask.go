@@ -1,15 +1,14 @@
 package secrets
 
 import (
-	"encoding/base64"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
-	"net/url"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/sdk/wire"
 )
 
 // Masked stands where a secret's value was.
@@ -19,92 +18,144 @@ const (
 	// ShortestMasked is the fewest bytes of a value that is masked. A shorter one, such as "id", is in
 	// too many words.
 	ShortestMasked = 4
-	// shortestLine is the same for one line of a longer value, such as a PEM key.
-	shortestLine = 8
+	// PieceSize is how many bytes of a longer value are looked for at once. So a value is also found
+	// where a message has cut it short, and a search takes the same time however many there are.
+	PieceSize = 16
 )
 
-// Mask takes the values that it is given out of texts. Its zero value is empty, and it is safe for concurrent use.
+// Mask takes the values that it is given out of texts, whatever the case of their ASCII letters.
+// Its zero value is empty, and it is safe for concurrent use.
 type Mask struct {
 	mu     sync.RWMutex
 	values map[string]bool
-	forms  []string
+	// pieces gives, for each piece of a printed value, the bytes that follow up to the next piece's end.
+	pieces map[string]string
+	// sizes has, by the first bytes of pieces, one bit for each of their sizes.
+	sizes map[[ShortestMasked]byte]uint32
 }
+
+func isMaskable(value string) bool { return len(strings.TrimSpace(value)) >= ShortestMasked }
 
 // Add notes a value, and the forms in which programs usually print one.
 func (m *Mask) Add(value string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(value) < ShortestMasked || m.values[value] {
+	m.mu.RLock()
+	known := m.values[value]
+	m.mu.RUnlock()
+	if known || !isMaskable(value) {
 		return
 	}
+	forms := printedForms(value)
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if m.values == nil {
-		m.values = map[string]bool{}
+		m.values, m.pieces, m.sizes = map[string]bool{}, map[string]string{}, map[[ShortestMasked]byte]uint32{}
 	}
 	m.values[value] = true
-	forms := append(printedForms(value), printedForms(strings.TrimSpace(value))...)
-	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) >= shortestLine {
-			forms = append(forms, line)
+	for _, form := range forms {
+		folded := string(foldCase(form))
+		for next := 0; next < len(folded); next += PieceSize {
+			end := min(next+PieceSize, len(folded))
+			piece, rest := folded[max(0, end-PieceSize):end], folded[end:min(end+PieceSize, len(folded))]
+			if known, exists := m.pieces[piece]; !exists || len(rest) >= len(known) {
+				m.pieces[piece] = rest
+			}
+			m.sizes[[ShortestMasked]byte([]byte(piece))] |= 1 << len(piece)
 		}
 	}
-	forms = slices.DeleteFunc(append(forms, m.forms...), func(form string) bool { return len(form) < ShortestMasked })
-	m.forms = slices.Compact(slices.Sorted(slices.Values(forms)))
 }
 
-func printedForms(value string) []string {
-	inner := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	asJSON, _ := json.Marshal(value) // Any text can be written.
-	forms := []string{
-		value, inner(strconv.Quote(value)), inner(string(asJSON)), url.QueryEscape(value), url.PathEscape(value),
-		hex.EncodeToString([]byte(value)), inner(fmt.Sprint([]byte(value))),
-	}
-	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
-		forms = append(forms, encoding.EncodeToString([]byte(value)))
-		for before := range 3 { // Within a longer text, as in basic authentication, it may start at any byte of a block.
-			encoded := encoding.EncodeToString(append(make([]byte, before), value...))
-			if first, end := (8*before+5)/6, 8*(before+len(value))/6; end-first >= shortestLine {
-				forms = append(forms, encoded[first:end])
-			}
+// foldCase keeps every byte in its place, which strings.ToLower does not.
+func foldCase(text string) []byte {
+	folded := []byte(text)
+	for i, b := range folded {
+		if 'A' <= b && b <= 'Z' {
+			folded[i] += 'a' - 'A'
 		}
 	}
-	return forms
+	return folded
 }
 
 // Apply returns the text without the values. Where they overlap, nothing of either is left.
-func (m *Mask) Apply(text string) string {
-	hidden := m.hidden(text)
-	if hidden == nil {
-		return text
-	}
-	var masked strings.Builder
-	for i := range len(text) {
-		if !hidden[i] {
-			masked.WriteByte(text[i])
-		} else if i == 0 || !hidden[i-1] {
-			masked.WriteString(Masked)
-		}
-	}
-	return masked.String()
-}
+func (m *Mask) Apply(text string) string { return m.ApplyToStart(text, len(text)) }
 
-// hidden marks the bytes of the text that belong to a value. It returns nil if none does.
-func (m *Mask) hidden(text string) (hidden []bool) {
+// ApplyToStart is Apply for the first size bytes. With PieceSize more, it also finds a value that starts at their end.
+func (m *Mask) ApplyToStart(text string, size int) string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	for _, form := range m.forms {
-		for from := 0; ; from += len(form) {
-			at := strings.Index(text[from:], form)
-			if at < 0 {
-				break
+	if size = min(size, len(text)); m.values == nil {
+		return text[:size]
+	}
+	var masked strings.Builder
+	folded, done := foldCase(text), 0
+	for at := range min(size, len(text)-ShortestMasked+1) {
+		if found := m.longestAt(folded[at:]); found > 0 {
+			if at > done || done == 0 {
+				masked.WriteString(text[done:at] + Masked)
 			}
-			if hidden == nil {
-				hidden = make([]bool, len(text))
-			}
-			from += at
-			for i := range len(form) {
-				hidden[from+i] = true
-			}
+			done = max(done, at+found)
 		}
 	}
-	return hidden
+	return masked.String() + text[min(done, size):size]
+}
+
+// longestAt returns how many bytes at the start of the folded text belong to a value.
+func (m *Mask) longestAt(text []byte) int {
+	for sizes := m.sizes[[ShortestMasked]byte(text)]; sizes != 0; {
+		size := bits.Len32(sizes) - 1
+		if sizes &^= 1 << size; size > len(text) {
+			continue
+		}
+		if rest, found := m.pieces[string(text[:size])]; found {
+			for ; rest != "" && size < len(text) && text[size] == rest[0]; rest = rest[1:] {
+				size++
+			}
+			return size
+		}
+	}
+	return 0
+}
+
+// ApplyToProblems returns the problems without the values. Their metadata is as JSON decodes it.
+func (m *Mask) ApplyToProblems(problems []wire.Problem) []wire.Problem {
+	masked := make([]wire.Problem, len(problems))
+	for i, p := range problems {
+		masked[i] = wire.Problem{Code: m.applyToCode(p.Code), Message: m.Apply(p.Message), Field: m.Apply(p.Field)}
+		if p.Metadata != nil {
+			masked[i].Metadata, _ = m.applyToJSON(p.Metadata).(map[string]any)
+		}
+	}
+	return masked
+}
+
+// applyToCode leaves a code in the form of one. The host's own tell nothing, and callers branch on them.
+func (m *Mask) applyToCode(code string) string {
+	masked := m.Apply(code)
+	if masked == code || slices.ContainsFunc(fault.Catalog(), func(c *fault.Code) bool { return c.Name == code }) {
+		return code
+	}
+	return strings.ReplaceAll(masked, Masked, strings.Trim(Masked, "[]"))
+}
+
+func (m *Mask) applyToJSON(decoded any) any {
+	switch v := decoded.(type) {
+	case string:
+		return m.Apply(v)
+	case float64:
+		if digits := strconv.FormatFloat(v, 'f', -1, 64); m.Apply(digits) != digits {
+			return Masked
+		}
+	case []any:
+		masked := make([]any, len(v))
+		for i, item := range v {
+			masked[i] = m.applyToJSON(item)
+		}
+		return masked
+	case map[string]any:
+		masked := make(map[string]any, len(v))
+		for name, member := range v {
+			masked[m.Apply(name)] = m.applyToJSON(member)
+		}
+		return masked
+	}
+	return decoded
 }

@@ -42,6 +42,16 @@ type stored struct {
 	Sealed []byte
 }
 
+// size returns how many bytes the value has.
+func (s stored) size() int { return max(0, len(s.Sealed)-sealOverhead) }
+
+func (v *vault) size() (total int) {
+	for _, s := range v.byKey {
+		total += s.size()
+	}
+	return total
+}
+
 func sealedName(foldedKey string) string { return "secret " + foldedKey }
 
 // Register makes the secrets a part of the configuration.

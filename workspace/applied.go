@@ -16,9 +16,6 @@ import (
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
-	"github.com/purlin/purlin/principals"
-	"github.com/purlin/purlin/secrets"
-	"github.com/purlin/purlin/settings"
 )
 
 // applied holds the digest with which the last apply left each item that came from files, by its id.
@@ -113,30 +110,4 @@ func (a applied) update(managed []string, current, next map[string]state) sectio
 		tx.Batch.Queue(`INSERT INTO purlin.applied SELECT * FROM json_each_text($1)`, map[string]string(after))
 		return nil
 	}}
-}
-
-// missing lists what the settings require and the installation lacks.
-func missing(ctx context.Context, db pg.Querier, draft *config.Snapshot) (lacking []string, _ error) {
-	requires := settings.Part.In(draft).Declared.Requires
-	for _, key := range requires.Variables {
-		if !settings.HasVariable(draft, key) {
-			lacking = append(lacking, "variable "+key)
-		}
-	}
-	for _, key := range requires.Secrets {
-		if secrets.Available(draft, key) != nil {
-			lacking = append(lacking, "secret "+key)
-		}
-	}
-	var batch pgx.Batch
-	exists := map[string]bool{}
-	principals.QueueUsers(&batch, requires.Users, func(id string, deleted bool) { exists["user "+id] = !deleted })
-	principals.QueueGroups(&batch, requires.Groups, func(id string, deleted bool) { exists["group "+id] = !deleted })
-	err := db.SendBatch(ctx, &batch).Close()
-	for i, id := range slices.Concat(requires.Users, requires.Groups) {
-		if name := map[bool]string{true: "user ", false: "group "}[i < len(requires.Users)] + id; !exists[name] {
-			lacking = append(lacking, name)
-		}
-	}
-	return lacking, err
 }

@@ -113,7 +113,7 @@ func (m *module) plan(ctx context.Context, call *op.Call, files map[string]strin
 	}
 	current, next := states(call.Config, m.sections...), states(request.Draft, m.sections...)
 	summary.Ignored, summary.Edited = ignored, applied.overwritten(stamps, current, next)
-	summary.Missing, err = missing(ctx, m.db, request.Draft)
+	summary.Missing, err = m.missing(ctx, request.Draft, shares)
 	return append(plans, applied.update(managed, current, next)), summary, err
 }
 

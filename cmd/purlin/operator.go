@@ -12,7 +12,7 @@ import (
 	"github.com/purlin/purlin/principals"
 )
 
-const masterKeyVariable = "PURLIN_MASTER_KEY"
+const masterKeyVariable = host.MasterKeyVariable
 
 func resetPasswordCommand() *cobra.Command {
 	var options host.Options
@@ -48,7 +48,7 @@ func rotateMasterKeyCommand() *cobra.Command {
 	var options host.Options
 	cmd := &cobra.Command{
 		Use: "rotate-master-key", Short: "Seal the secrets under a new master key", Args: cobra.NoArgs,
-		Long: "With the key in the data folder, stop the host first: this replaces master.key.\n" +
+		Long: "With the key in the data folder, stop the host first: this replaces master.key, and keeps the old key in master.key.old.\n" +
 			"With " + masterKeyVariable + ", set it to OLD,NEW here and on every host, run this, and then set it to NEW alone.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.MasterKey = os.Getenv(masterKeyVariable)

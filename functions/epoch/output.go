@@ -11,10 +11,8 @@ import (
 const (
 	// keptOutput is how much of the start of a process's output is kept, to explain a failed start.
 	keptOutput = 8 << 10
-	// maxLine is how much of a line is logged. It is masked as a whole up to maxBuffered, which no
-	// secret that starts within the logged part reaches.
-	maxLine     = 16 << 10
-	maxBuffered = maxLine + 8*secrets.MaxValueSize
+	// maxLine is how much of a line is logged.
+	maxLine = 16 << 10
 )
 
 // output sends what a process prints to the host's log, a whole line at a time, so that no secret
@@ -25,10 +23,16 @@ type output struct {
 	kept, line []byte
 }
 
+// appendUpTo keeps a little more than the limit, by which the mask knows a secret that the limit cuts.
+func appendUpTo(limit int, kept, data []byte) []byte {
+	return append(kept, data[:min(len(data), limit+secrets.PieceSize-len(kept))]...)
+}
+
 func (o *output) Write(data []byte) (int, error) {
-	o.kept = append(o.kept, data[:min(len(data), keptOutput-len(o.kept))]...)
+	o.kept = appendUpTo(keptOutput, o.kept, data)
 	for piece := range bytes.Lines(data) {
-		if o.line = append(o.line, piece[:min(len(piece), maxBuffered-len(o.line))]...); piece[len(piece)-1] == '\n' {
+		piece, ended := bytes.CutSuffix(piece, []byte("\n"))
+		if o.line = appendUpTo(maxLine, o.line, piece); ended {
 			o.flush()
 		}
 	}
@@ -37,13 +41,15 @@ func (o *output) Write(data []byte) (int, error) {
 
 // flush logs the line so far.
 func (o *output) flush() {
-	line := strings.TrimSuffix(o.mask.Apply(string(o.line)), "\n")
-	if len(o.line) == maxBuffered { // Its end may be the start of a secret.
-		line = line[:max(0, len(line)-(maxBuffered-maxLine))] + "…"
+	line := o.mask.ApplyToStart(string(o.line), maxLine)
+	if len(o.line) > maxLine {
+		line += "…"
 	}
-	if o.line = nil; line != "" {
-		o.log.Info("workspace", "output", line[:min(len(line), maxLine)])
+	if o.line = o.line[:0]; line != "" {
+		o.log.Info("workspace", "output", line)
 	}
 }
 
-func (o *output) String() string { return strings.ToValidUTF8(string(o.kept), "?") }
+func (o *output) String() string {
+	return strings.ToValidUTF8(o.mask.ApplyToStart(string(o.kept), keptOutput), "?")
+}
