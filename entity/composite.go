@@ -51,7 +51,7 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 		if problem := checkStep(step, req.Steps[:i]); problem != nil {
 			return nil, locate(problem)
 		}
-		view, problem := model.Part.In(call.Config).View(step.Entity, call.Names)
+		view, problem := model.ViewFor(call, step.Entity)
 		if problem != nil {
 			return nil, locate(problem.At("Entity"))
 		}
@@ -66,7 +66,7 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 	}
 	data := []byte(`{"Steps":[`)
 	for i, result := range results {
-		data = appendResult(model.Separate(data), call, mutations[i].View, result)
+		data = m.appendResult(ctx, model.Separate(data), call, mutations[i].View, req.Show, result)
 		data = model.Extend(data, "StepId", value.OfText(req.Steps[i].StepID).AppendJSON(nil, 0))
 	}
 	return append(data, "]}"...), nil

@@ -80,7 +80,7 @@ func (m *Module) definitionOperations() []*op.Operation {
 }
 
 func storedDefinition(call *op.Call, key string) (entitywire.Definition, error) {
-	view, problem := model.Part.In(call.Config).View(key, nil)
+	view, problem := model.Part.In(call.Config).Unlimited(key, nil)
 	if problem != nil {
 		return entitywire.Definition{}, problem
 	}

@@ -5,6 +5,7 @@ package entity
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/entity/schema"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
@@ -40,17 +42,30 @@ func New(runner *txn.Runner, clock func() time.Time) *Module {
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
-	return slices.Concat(m.definitionOperations(), m.removedOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(),
+	return slices.Concat(m.definitionOperations(), m.removedOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(), m.responsibilityOperations(),
 		[]*op.Operation{m.compositeOperation(), m.mergeOperation(), m.moveOperation()})
 }
 
-// Sweep destroys the values of fields and definitions that can no longer be restored.
-func (m *Module) Sweep(ctx context.Context) error { return schema.Sweep(ctx, m.runner, m.clock()) }
+// Sweep destroys the values of fields and definitions that can no longer be restored, and
+// closes the assignments that have run out.
+func (m *Module) Sweep(ctx context.Context) error {
+	return errors.Join(assignment.Sweep(ctx, m.runner.Pool, m.clock()), schema.Sweep(ctx, m.runner, m.clock()))
+}
 
 // AccessDigest changes whenever the access to a definition does.
 func AccessDigest(snapshot *config.Snapshot, definitionID string) string {
 	if d := model.Part.In(snapshot).ByID(definitionID); d != nil {
 		return d.AccessDigest()
+	}
+	return ""
+}
+
+// UserOfRole names a definition that relies on a role, or gives "".
+func UserOfRole(snapshot *config.Snapshot, role string) string {
+	for _, d := range model.Part.In(snapshot).All() {
+		if d.NamesRole(role) {
+			return "the definition " + d.Key
+		}
 	}
 	return ""
 }

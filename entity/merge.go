@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/fault"
@@ -28,16 +29,15 @@ const (
 
 // The errors of a merge.
 var (
-	ErrBadMerge     = fault.Malformed("merge.invalid", "A merge has one target and 1 to 100 other records as sources, each with its Id and RowVersion.")
-	ErrMergeBlocked = fault.Forbidden("merge.blocked", "A record that you may not see refers to a source, so you cannot merge it.")
-	ErrMergeSize    = fault.Refused("merge.tooLarge", "More than 10,000 records refer to the sources. Repoint some with bulk updates first.")
+	ErrBadMerge  = fault.Malformed("merge.invalid", "A merge has one target and 1 to 100 other records as sources, each with its Id and RowVersion.")
+	ErrMergeSize = fault.Refused("merge.tooLarge", "More than 10,000 records refer to the sources. Repoint some with bulk updates first.")
 )
 
 func (m *Module) mergeOperation() *op.Operation {
 	return op.Batched(op.Spec{
 		Name: "records.merge", Method: http.MethodPost, Path: recordsPath + "/merge", Access: op.SignedIn,
 		Summary: "Point every reference to the sources at the target, and archive the sources",
-		Errors:  slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{ErrBadMerge, ErrMergeBlocked, ErrMergeSize, save.ErrArchived}),
+		Errors:  slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{ErrBadMerge, save.ErrMergeBlocked, ErrMergeSize, save.ErrArchived}),
 	}, m.merge)
 }
 
@@ -84,11 +84,11 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 		}
 	}
 	request.Plan = func(ctx context.Context, db pg.Querier) ([]*save.Mutation, error) {
-		referrers, err := findReferrers(ctx, db, request.Exclusive, repoint, req.Reason)
+		referrers, err := findReferrers(ctx, db, call, request.Exclusive, repoint, req.Reason)
 		// The sources free their unique values for the target, by whose new values the referrers are judged.
 		return slices.Concat(sources, []*save.Mutation{target}, referrers), err
 	}
-	return m.saveRecord(ctx, call, view, request)
+	return m.saveRecord(ctx, call, view, req.Show, request)
 }
 
 // referrersSQL writes the query for the ids of d's records that refer to one of the target's in $1, or "".
@@ -103,7 +103,7 @@ func referrersSQL(d *model.Definition, targetID string) string {
 	return strings.Join(queries, " UNION ")
 }
 
-func findReferrers(ctx context.Context, db pg.Querier, definitions []*model.Definition, repoint *save.Repoint, reason string) (found []*save.Mutation, _ error) {
+func findReferrers(ctx context.Context, db pg.Querier, call *op.Call, definitions []*model.Definition, repoint *save.Repoint, reason string) (found []*save.Mutation, _ error) {
 	for _, d := range definitions {
 		sql := referrersSQL(d, repoint.Definition)
 		if sql == "" {
@@ -114,15 +114,19 @@ func findReferrers(ctx context.Context, db pg.Querier, definitions []*model.Defi
 		if err != nil {
 			return nil, err
 		}
+		view := d.Own().For(call.Caller)
+		refersUnseen := slices.ContainsFunc(d.AllFields(), func(f *field.Field) bool {
+			return f.Type == entitywire.Reference && f.TargetID == repoint.Definition && !view.Sees(f)
+		})
 		for _, id := range ids {
 			if d.ID == repoint.Definition && (id == repoint.To || slices.Contains(repoint.From, id)) {
 				continue
 			}
 			found = append(found, &save.Mutation{
-				Kind: entitywire.SaveUpdate, View: d.Own(), ID: id, Reason: reason, Repoint: repoint,
+				Kind: entitywire.SaveUpdate, View: view, ID: id, Reason: reason, Repoint: repoint,
 				Locate: func(e *fault.Error) *fault.Error {
-					if errors.Is(e, model.ErrNoRecord) {
-						return ErrMergeBlocked.New()
+					if errors.Is(e, model.ErrNoRecord) || refersUnseen {
+						return save.ErrMergeBlocked.New()
 					}
 					return e.With("Entity", d.Key).With("Id", id)
 				},

@@ -50,7 +50,7 @@ func (m *Module) moveOperation() *op.Operation {
 			key, err := mover{db, call, view, id}.place(ctx, req)
 			return []*save.Mutation{{Kind: entitywire.SaveUpdate, View: view, ID: id, RowVersion: req.RowVersion, Rank: value.OfText(key), Expect: req.Expect}}, err
 		}
-		return m.saveRecord(ctx, call, view, save.Request{Plan: plan, Exclusive: []*model.Definition{view.Definition}, Only: view})
+		return m.saveRecord(ctx, call, view, req.Show, save.Request{Plan: plan, Exclusive: []*model.Definition{view.Definition}, Only: view})
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -57,6 +58,10 @@ func (m *Module) readOperations() []*op.Operation {
 			Errors:  []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrBadLimit, op.ErrBadCursor},
 		}, ofRecord(m.reader.History)),
 		op.Read(op.Spec{
+			Name: "records.explain", Method: http.MethodGet, Path: recordPath + "/access", Access: op.Administrators,
+			Summary: "Say what a user may do with a record, and why", Errors: []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, principals.ErrNoUser},
+		}, ofRecord(m.reader.Explain)),
+		op.Read(op.Spec{
 			Name: "records.capabilities", Method: http.MethodGet, Path: "entity/{key}/capabilities", Access: op.SignedIn,
 			Summary: "Say what the caller may do with the records, and filter and sort them by", Errors: []*fault.Code{model.ErrNoDefinition},
 		}, ofView(func(_ context.Context, call *op.Call, view *model.View, _ *wire.None) (entitywire.Capabilities, error) {
@@ -102,7 +107,7 @@ func ofRecord[Req, Resp any](handle func(context.Context, *op.Call, *model.View,
 
 // namedView finds the definition in the call's path.
 func namedView(call *op.Call) (*model.View, error) {
-	view, problem := model.Part.In(call.Config).View(call.Param("key"), call.Names)
+	view, problem := model.ViewFor(call, call.Param("key"))
 	if problem != nil {
 		return nil, problem
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -18,6 +19,7 @@ import (
 var (
 	valueErrors = slices.Concat(field.Errors, []*fault.Code{
 		model.ErrNoDefinition, model.ErrStaleDefinition, model.ErrUnknownField, save.ErrDuplicate, save.ErrTooLargeToIndex, save.ErrCycle,
+		model.ErrHiddenValue, assignment.ErrInvalid,
 	})
 	changeErrors = []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
 	reasonErrors = []*fault.Code{save.ErrReasonRequired, save.ErrReasonTooLong}
@@ -27,7 +29,7 @@ func (m *Module) writeOperations() []*op.Operation {
 	lifecycle := func(kind entitywire.SaveKind, spec op.Spec) *op.Operation {
 		spec.Access, spec.Errors = op.SignedIn, slices.Concat(changeErrors, reasonErrors, spec.Errors)
 		return op.Batched(spec, func(ctx context.Context, call *op.Call, req entitywire.LifecycleRequest) (encodedRecord, error) {
-			return m.change(ctx, call, &save.Mutation{Kind: kind, RowVersion: req.RowVersion, Reason: req.Reason, Expect: req.Expect})
+			return m.change(ctx, call, req.Show, &save.Mutation{Kind: kind, RowVersion: req.RowVersion, Reason: req.Reason, Expect: req.Expect})
 		})
 	}
 	return []*op.Operation{
@@ -39,7 +41,7 @@ func (m *Module) writeOperations() []*op.Operation {
 			Name: "records.update", Method: http.MethodPatch, Path: recordPath, Access: op.SignedIn,
 			Summary: "Change some of a record's values", Errors: slices.Concat(changeErrors, valueErrors, []*fault.Code{save.ErrArchived}),
 		}, func(ctx context.Context, call *op.Call, req entitywire.UpdateRequest) (encodedRecord, error) {
-			return m.change(ctx, call, &save.Mutation{Kind: entitywire.SaveUpdate, RowVersion: req.RowVersion, Values: req.Values, Expect: req.Expect})
+			return m.change(ctx, call, req.Show, &save.Mutation{Kind: entitywire.SaveUpdate, RowVersion: req.RowVersion, Values: req.Values, Expect: req.Expect})
 		}),
 		lifecycle(entitywire.SaveArchive, op.Spec{
 			Name: "records.archive", Method: http.MethodPost, Path: recordPath + "/archive",
@@ -62,29 +64,35 @@ func (m *Module) writeOperations() []*op.Operation {
 
 func (m *Module) create(ctx context.Context, call *op.Call, view *model.View, req *entitywire.CreateRequest) (encodedRecord, error) {
 	mutation := &save.Mutation{Kind: entitywire.SaveCreate, View: view, ID: req.ID, Values: req.Values, Expect: req.Expect}
-	return m.saveRecord(ctx, call, view, save.Request{Mutations: []*save.Mutation{mutation}})
+	return m.saveRecord(ctx, call, view, req.Show, save.Request{Mutations: []*save.Mutation{mutation}})
 }
 
 // change saves the record that the call's path names.
-func (m *Module) change(ctx context.Context, call *op.Call, mutation *save.Mutation) (_ encodedRecord, err error) {
+func (m *Module) change(ctx context.Context, call *op.Call, show entitywire.Show, mutation *save.Mutation) (_ encodedRecord, err error) {
 	if mutation.View, mutation.ID, err = namedRecord(call); err != nil {
 		return nil, err
 	}
-	return m.saveRecord(ctx, call, mutation.View, save.Request{Mutations: []*save.Mutation{mutation}})
+	return m.saveRecord(ctx, call, mutation.View, show, save.Request{Mutations: []*save.Mutation{mutation}})
 }
 
 // saveRecord runs a request that has one result.
-func (m *Module) saveRecord(ctx context.Context, call *op.Call, view *model.View, request save.Request) (encodedRecord, error) {
+func (m *Module) saveRecord(ctx context.Context, call *op.Call, view *model.View, show entitywire.Show, request save.Request) (encodedRecord, error) {
 	results, err := m.Pipeline.Save(ctx, call, request)
 	if err != nil {
 		return nil, err
 	}
-	return appendResult(make([]byte, 0, model.RecordRoom), call, view, results[0]), nil
+	return m.appendResult(ctx, make([]byte, 0, model.RecordRoom), call, view, show, results[0]), nil
 }
 
-func appendResult(dst []byte, call *op.Call, view *model.View, result save.Result) []byte {
+// appendResult cannot fail, since the write is done.
+func (m *Module) appendResult(ctx context.Context, dst []byte, call *op.Call, view *model.View, show entitywire.Show, result save.Result) []byte {
 	if result.Row != nil {
-		return view.AppendRecord(dst, result.Row)
+		next, err := m.reader.Next(ctx, call, view, show, result.Row)
+		if dst = view.AppendRecord(dst, result.Row); err != nil {
+			call.Warn(op.WarnWithheld.Msgf("The write is done, but its Actions could not be worked out. Read the record again."))
+			return dst
+		}
+		return next.Extend(dst, result.Row)
 	}
 	if !result.Deleted && len(call.Warnings) == 0 {
 		call.Warn(op.WarnWithheld.New())
@@ -101,16 +109,10 @@ func (m *Module) dryRun(ctx context.Context, call *op.Call, view *model.View, re
 	if err != nil {
 		return nil, err
 	}
-	keys := func(fields []*field.Field) (keys []string) {
-		for _, f := range fields {
-			keys = append(keys, view.KeyOf(f))
-		}
-		return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
-	}
 	result := results[0]
-	data, err := json.Marshal(map[string]any{"Errors": result.Problems, "Required": keys(result.Required), "ReadOnly": keys(result.ReadOnly)}, json.Deterministic(true))
+	data, err := json.Marshal(map[string]any{"Errors": result.Problems, "Required": view.Keys(result.Required), "ReadOnly": view.Keys(result.ReadOnly)}, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	return model.Extend(data, "Record", appendResult(nil, call, view, result)), nil
+	return model.Extend(data, "Record", m.appendResult(ctx, nil, call, view, entitywire.Show{}, result)), nil
 }

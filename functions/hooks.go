@@ -54,7 +54,7 @@ func (m *Module) runHooks(tx *txn.Tx, saves []*save.Save, phase functionwire.Kin
 				continue
 			}
 			if view == nil {
-				view, _ = model.Part.In(snapshot).View(f.Entity, a.names) // It exists, as the save is of it.
+				view, _ = model.Part.In(snapshot).Unlimited(f.Entity, a.names) // It exists, as the save is of it.
 				hook = &op.Hook{Mutex: &sync.Mutex{}, Tx: tx, Reads: f.reads, ReadsByID: f.readsByID}
 			}
 			c := hookCall{save: s, invocation: m.invocation(a, f, s.Call, hookInput(view, s), hook)}

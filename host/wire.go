@@ -50,6 +50,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	records.Pipeline.Join(code)
 	records.Dependents = append(records.Dependents, code)
 	people.Publishers = append(people.Publishers, functions.Permissions)
+	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
 		workspace.Operations(pool, people, formats, records, code), api.Operations(h.dispatcher),

@@ -86,3 +86,29 @@ RETURN CASE WHEN trunc(days) BETWEEN DATE '0001-01-01' - day AND DATE '9999-12-3
 CREATE FUNCTION purlin.add_time(instant timestamptz, span interval) RETURNS timestamptz
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (SELECT t FROM (SELECT instant + span) shifted (t) WHERE t >= '0001-01-01 00:00Z' AND t < '10000-01-01 00:00Z');
+
+-- Who holds a Responsibility of a record, and who did. "Now" differs a little between hosts, so what
+-- has begun or was closed is marked as such, and no clock decides it.
+CREATE TABLE purlin.assignments (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    -- The ids of the definition and the field, with a space between them.
+    field text COLLATE "C" NOT NULL,
+    owner_id uuid NOT NULL,
+    number bigint NOT NULL,
+    -- The greatest version among a record's assignments is the version of them all.
+    version bigint NOT NULL,
+    subject text COLLATE "C" NOT NULL,
+    user_id text COLLATE "C" GENERATED ALWAYS AS (CASE WHEN starts_with(subject, 'u:') THEN substr(subject, 3) END) STORED,
+    group_id text COLLATE "C" GENERATED ALWAYS AS (CASE WHEN starts_with(subject, 'g:') THEN substr(subject, 3) END) STORED,
+    effective_from timestamptz NOT NULL,
+    effective_to timestamptz,
+    begun boolean NOT NULL,
+    closed boolean NOT NULL,
+    assigned_by text NOT NULL,
+    reason text NOT NULL,
+    CONSTRAINT assigned_user_exists FOREIGN KEY (user_id) REFERENCES purlin.users,
+    CONSTRAINT assigned_group_exists FOREIGN KEY (group_id) REFERENCES purlin.groups
+);
+CREATE INDEX assignments_by_owner ON purlin.assignments (owner_id, field, closed);
+CREATE INDEX assignments_by_subject ON purlin.assignments (field, subject, number) INCLUDE (begun, effective_from, effective_to) WHERE NOT closed;
+CREATE INDEX assignments_by_end ON purlin.assignments (effective_to) WHERE NOT closed AND effective_to IS NOT NULL;

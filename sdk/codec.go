@@ -42,7 +42,7 @@ func newCodec(t reflect.Type) *codec {
 		case isValue:
 			field := &codecField{key: key, index: f.Index[0]}
 			field.zeroIsEmpty = slices.Contains([]reflect.Type{reflect.TypeFor[uuid.UUID](), reflect.TypeFor[Date](), reflect.TypeFor[time.Time]()}, f.Type)
-			if f.Type.Kind() == reflect.Slice && f.Type.Elem().Kind() == reflect.Struct {
+			if f.Type.Kind() == reflect.Slice && f.Type.Elem().Kind() == reflect.Struct && f.Type != reflect.TypeFor[Assignments]() {
 				field.rows = newCodec(f.Type.Elem())
 			}
 			c.fields, c.values[key] = append(c.fields, field), field

@@ -108,7 +108,7 @@ func (e *Entity[T]) Candidates(ctx context.Context, picker Picker, query Query) 
 type Aggregate struct {
 	// Rows names a table, whose rows are then counted.
 	Rows     string
-	GroupBy  []entitywire.Group
+	GroupBy  []entitywire.GroupKey
 	Measures []entitywire.Measure
 	TimeZone string
 }

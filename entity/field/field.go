@@ -64,6 +64,8 @@ type Field struct {
 	// Levels holds the references that Hierarchy names.
 	Levels                             []*Field
 	RequiredIf, EditableIf, EligibleIf *expr.Expression
+	// Guards holds the ViewRoles of the field, and of each that it belongs to or tells of.
+	Guards [][]string
 
 	behaviour *behaviour
 	// read, if set, writes the SQL for the field's value from that for its column.
@@ -107,13 +109,15 @@ var behaviours = map[entitywire.FieldType]*behaviour{
 	entitywire.Reference:        &referenceType,
 	entitywire.User:             {kind: value.Text},
 	entitywire.Role:             {kind: value.Text},
+	entitywire.Group:            {kind: value.Text},
+	entitywire.Responsibility:   &responsibilityType,
 	entitywire.Table:            &tableType,
 	entitywire.InverseReference: &inverseType,
 }
 
 var typeSettings = []string{
 	"MaxLength", "Pattern", "Semantic", "Series", "Scale", "Minimum", "Maximum", "Currency", "Options", "Schema",
-	"Target", "Via", "Eligible", "Hierarchy", "Fields",
+	"Target", "Via", "Eligible", "Hierarchy", "Fields", "Single", "AssignCreator",
 }
 
 // New checks a field's declaration. Its errors name members of the declaration.
@@ -191,6 +195,11 @@ func (f *Field) Path() string {
 // Form changes whenever the field's values change their type.
 func (f *Field) Form() string { return string(f.Type) + f.TargetID }
 
+// VisibleTo reports whether someone with such roles passes every guard.
+func (f *Field) VisibleTo(has func(role string) bool) bool {
+	return !slices.ContainsFunc(f.Guards, func(roles []string) bool { return !slices.ContainsFunc(roles, has) })
+}
+
 // Ordered reports whether records can be sorted, grouped and indexed by the field.
 func (f *Field) Ordered() bool { return !f.behaviour.unordered }
 
@@ -234,6 +243,9 @@ func (f *Field) SQLType() string {
 
 // Parse reads a JSON value of the field's type. Limits are left to Check, which runs after hooks.
 func (f *Field) Parse(raw []byte) (value.Value, *fault.Error) {
+	if f.IsResponsibility() {
+		return f.parseAssignments(raw)
+	}
 	v, err := value.ParseJSON(f.Kind, raw)
 	if err == nil && !v.IsNull() && f.behaviour.normalise != nil {
 		v, err = f.behaviour.normalise(f, v)
@@ -274,4 +286,9 @@ func (f *Field) Check(v value.Value) *fault.Error {
 }
 
 // AppendJSON writes a value of any field but a Table.
-func (f *Field) AppendJSON(dst []byte, v value.Value) []byte { return v.AppendJSON(dst, f.Places) }
+func (f *Field) AppendJSON(dst []byte, v value.Value) []byte {
+	if f.Kind == value.Rows {
+		return appendAssignments(dst, v)
+	}
+	return v.AppendJSON(dst, f.Places)
+}

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -17,14 +19,14 @@ import (
 var ErrNoRecord = fault.NotFound("instances.notFound", "There is no such record, or you may not see it.")
 
 type statement struct {
-	role  string
-	allow []entitywire.Action
-	// where is nil if the statement covers every record.
-	where *expr.Expression
+	entitywire.Statement
+	// where is nil if the statement covers every record, and inherit unless it names a reference.
+	where   *expr.Expression
+	inherit *field.Field
 }
 
 func (s *statement) grants(call *op.Call, action entitywire.Action) bool {
-	return slices.Contains(s.allow, action) && call.Caller.Has(s.role)
+	return slices.Contains(s.Allow, action) && call.Caller.Has(s.Role)
 }
 
 func (c *compiler) access() {
@@ -38,34 +40,114 @@ func (c *compiler) access() {
 				c.refuse(path+"Allow", "%s is no action. The actions are %s.", fault.Quote(string(action)), fault.Choices(action.Enum()))
 			}
 		}
-		c.roles = append(c.roles, [2]string{path + "Role", declared.Role})
-		c.statements = append(c.statements, statement{declared.Role, declared.Allow, c.optional(path+"Where", declared.Where, forAccess, nil)})
+		s := statement{declared, c.optional(path+"Where", declared.Where, forAccess, nil), c.ownField(path+"Inherit", declared.Inherit)}
+		if s.inherit != nil && s.inherit.Type != entitywire.Reference {
+			c.refuse(path+"Inherit", "Inherit must name a Reference.")
+		}
+		if s.As != "" && (s.Inherit == "" || s.As == entitywire.Create || !slices.Contains(s.As.Enum(), s.As)) {
+			c.refuse(path+"As", "As goes with Inherit, and names an action other than Create.")
+		}
+		c.roles, c.statements = append(c.roles, [2]string{path + "Role", declared.Role}), append(c.statements, s)
+		c.Catalog.AccessFollows = c.Catalog.AccessFollows || s.inherit != nil || s.where != nil && leavesRecord(s.where)
+	}
+}
+
+// selectForAccess runs once every definition is compiled, as a condition may read the fields of another.
+func (c *Catalog) selectForAccess() {
+	read := map[any]bool{}
+	for _, d := range c.byID {
+		for _, s := range d.statements {
+			if read[s.inherit] = true; s.where != nil {
+				for _, f := range s.where.Fields {
+					read[f] = true
+				}
+			}
+		}
+	}
+	for _, d := range c.byID {
+		d.ForAccess = d.Select(func(slot int) bool {
+			f := d.Columns[slot]
+			return slot == SlotID || slot == SlotArchivedAt || read[f] || f.Source != nil && read[f.Source]
+		})
 	}
 }
 
 // AccessDigest changes whenever who may do what to the records might have.
 func (d *Definition) AccessDigest() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, d.Declared.Access, d.Declared.Statements)))
+	rights := fmt.Append(nil, d.Declared.Access, d.Declared.Statements)
+	for _, f := range d.Everything {
+		if f.Guards != nil {
+			rights = fmt.Append(rights, f.ID, f.Guards)
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(rights))
+}
+
+// NamesRole reports whether the definition relies on the role.
+func (d *Definition) NamesRole(role string) bool {
+	return slices.ContainsFunc(d.roles, func(named [2]string) bool { return named[1] == role })
 }
 
 // Grants reports whether the caller may take the action on any record at all.
 func (d *Definition) Grants(call *op.Call, action entitywire.Action) bool {
-	return op.Administrators.Allows(call.Caller) ||
-		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) })
+	return op.Administrators.Allows(call.Caller) || slices.ContainsFunc(d.statements, func(s statement) bool {
+		if !s.grants(call, action) || d.climbs(&s, action) {
+			return false
+		}
+		return s.inherit == nil || d.Target(s.inherit).Grants(call, s.needed(action)) && d.Target(s.inherit).Grants(call, entitywire.View)
+	})
 }
 
 // AllowsAll reports whether the caller may take the action on every record.
 func (d *Definition) AllowsAll(call *op.Call, action entitywire.Action) bool {
 	return op.Administrators.Allows(call.Caller) ||
-		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) && s.where == nil })
+		slices.ContainsFunc(d.statements, func(s statement) bool { return s.grants(call, action) && s.where == nil && s.inherit == nil })
 }
 
-// Allows reports whether the caller may take the action on this record.
-func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row) bool {
+// Allows reports whether a statement gives the caller the action on this record. follow is
+// needed if the catalog's AccessFollows.
+func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row, follow Follow) bool {
 	call.ReliesOn(d.ID)
-	return op.Administrators.Allows(call.Caller) || slices.ContainsFunc(d.statements, func(s statement) bool {
-		return s.grants(call, action) && (s.where == nil || s.where.Holds(d.Env(call, row, nil)))
-	})
+	if op.Administrators.Allows(call.Caller) {
+		return true
+	}
+	// The steps of a composite could make a cycle, which is refused only later.
+	for passed := map[value.Value]bool(nil); !passed[row[SlotID]]; {
+		climbs := false
+		for i := range d.statements {
+			switch s := &d.statements[i]; {
+			case !s.grants(call, action) || !d.meets(call, s, row, follow):
+			case d.climbs(s, action):
+				climbs = true
+			case s.inherit == nil || d.inherits(call, s, action, row, follow):
+				return true
+			}
+		}
+		if !climbs {
+			return false
+		} else if passed == nil {
+			passed = map[value.Value]bool{}
+		}
+		passed[row[SlotID]] = true
+		if row = d.above(d.Parent, row, follow); row == nil || action != entitywire.View && !d.Allows(call, entitywire.View, row, follow) {
+			return false
+		}
+	}
+	return false
+}
+
+// Permits is Allows for a record that exists, on which every action needs View too.
+func (d *Definition) Permits(call *op.Call, action entitywire.Action, row Row, follow Follow) bool {
+	return d.Allows(call, entitywire.View, row, follow) && (action == entitywire.View || d.Allows(call, action, row, follow))
+}
+
+func (d *Definition) meets(call *op.Call, s *statement, row Row, follow Follow) bool {
+	if s.where == nil {
+		return true
+	}
+	env := d.Env(call, row, nil)
+	env.Follow = follow
+	return s.where.Holds(env)
 }
 
 // AllowsSQL is Allows for a WHERE clause, on the table that has the alias.
@@ -74,13 +156,48 @@ func (d *Definition) AllowsSQL(call *op.Call, action entitywire.Action, alias st
 	if d.AllowsAll(call, action) {
 		return "TRUE"
 	}
-	conditions := []string{"FALSE"}
-	for _, s := range d.statements {
-		if s.grants(call, action) {
-			conditions = append(conditions, s.where.SQL(d.Env(call, nil, nil), alias, args))
+	direct, climbing := d.statementsSQL(call, action, false), d.statementsSQL(call, action, true)
+	if direct == nil {
+		return "FALSE"
+	} else if climbing == nil {
+		return direct(alias, args)
+	}
+	return "(" + direct(alias, args) + " OR " + climbing(alias, args) + " AND " + d.belowAllowedSQL(call, action, direct, climbing, alias, args) + ")"
+}
+
+// conditionSQL writes a condition on the table that has the alias.
+type conditionSQL func(alias string, args *pg.Args) string
+
+// statementsSQL joins the caller's statements that climb the tree, or else the others. It returns nil if there are none.
+func (d *Definition) statementsSQL(call *op.Call, action entitywire.Action, climbing bool) conditionSQL {
+	var chosen []*statement
+	for i := range d.statements {
+		if s := &d.statements[i]; s.grants(call, action) && d.climbs(s, action) == climbing {
+			chosen = append(chosen, s)
 		}
 	}
-	return "(" + strings.Join(conditions, " OR ") + ")"
+	if chosen == nil {
+		return nil
+	}
+	return func(alias string, args *pg.Args) string {
+		conditions := make([]string, len(chosen))
+		for i, s := range chosen {
+			conditions[i] = d.statementSQL(call, s, action, alias, args)
+		}
+		return "(" + strings.Join(conditions, " OR ") + ")"
+	}
+}
+
+// statementSQL leaves out the inheritance of a statement that climbs.
+func (d *Definition) statementSQL(call *op.Call, s *statement, action entitywire.Action, alias string, args *pg.Args) string {
+	sql := "TRUE"
+	if s.where != nil {
+		sql = s.where.SQL(d.Env(call, nil, nil), alias, args)
+	}
+	if s.inherit != nil && !d.climbs(s, action) {
+		sql += " AND " + d.inheritsSQL(call, s, action, alias, args)
+	}
+	return sql
 }
 
 // Forbidden is the error for an action that the caller may not take.

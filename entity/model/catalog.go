@@ -27,8 +27,12 @@ var Part = config.NewPart[*Catalog]("definitions")
 type Catalog struct {
 	Settings *settings.Settings
 	Removed  []Removed
+	// AccessFollows is set if the access to some record depends on another.
+	AccessFollows bool
 
 	byID, byKey map[string]*Definition
+	// viewRoles holds the roles that any field names in its ViewRoles.
+	viewRoles map[string]bool
 }
 
 // Removed is a field or a definition that was removed.
@@ -43,7 +47,7 @@ type Removed struct {
 // Compile checks declarations whose ids are set. It returns the mistakes by the declarations'
 // places, and a catalog only if there are none. roleExists may be nil for what is stored already.
 func Compile(declarations []entitywire.Definition, formats *settings.Settings, removed []Removed, roleExists func(string) bool) (*Catalog, map[int]*fault.Error) {
-	c := &Catalog{Settings: formats, Removed: removed, byID: map[string]*Definition{}, byKey: map[string]*Definition{}}
+	c := &Catalog{Settings: formats, Removed: removed, byID: map[string]*Definition{}, byKey: map[string]*Definition{}, viewRoles: map[string]bool{}}
 	ids, compilers := map[string]string{}, make([]*compiler, len(declarations))
 	for _, declared := range declarations {
 		ids[declared.Key] = declared.ID
@@ -77,6 +81,14 @@ func Compile(declarations []entitywire.Definition, formats *settings.Settings, r
 	if found := mistakes(); len(found) > 0 {
 		return nil, found
 	}
+	for _, one := range compilers {
+		one.checkInheritance()
+	}
+	if found := mistakes(); len(found) > 0 {
+		return nil, found
+	}
+	c.guard()
+	c.selectForAccess()
 	return c, nil
 }
 
@@ -88,8 +100,17 @@ func (c *Catalog) All() []*Definition {
 	return slices.SortedFunc(maps.Values(c.byID), func(a, b *Definition) int { return strings.Compare(a.Key, b.Key) })
 }
 
-// View finds a definition by today's key or, if names is not nil, by a build's.
-func (c *Catalog) View(key string, names *op.Names) (*View, *fault.Error) {
+// ViewFor finds a definition as a call knows it, without the fields that are hidden from its caller.
+func ViewFor(call *op.Call, key string) (*View, *fault.Error) {
+	view, problem := Part.In(call.Config).Unlimited(key, call.Names)
+	if problem != nil {
+		return nil, problem
+	}
+	return view.For(call.Caller), nil
+}
+
+// Unlimited finds a definition, with all its fields, by today's key or, if names is not nil, by a build's.
+func (c *Catalog) Unlimited(key string, names *op.Names) (*View, *fault.Error) {
 	d := c.byKey[key]
 	if names != nil {
 		d = c.byID[names.Entities[key].ID]

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -53,14 +54,19 @@ type Definition struct {
 	// FollowsReferences is set if the logic of a save reads other records.
 	FollowsReferences bool
 	// Parent is nil unless the records form a tree.
-	Parent  *field.Field
-	Indexes []Index
-	Search  []SearchTarget
+	Parent           *field.Field
+	Indexes          []Index
+	Responsibilities []*field.Field
 	// Whole selects every column, and ForAccess enough to tell if a record is active and visible.
 	Whole, ForAccess *Selection
 
 	display    []displayPiece
 	statements []statement
+	search     []SearchTarget
+	// statementInputs holds the fields that each named statement reads.
+	statementInputs [][]*field.Field
+	// roles holds the roles that the declaration names, each after the member that does.
+	roles [][2]string
 	// own knows the fields by today's keys, and stored by their ids, as history does.
 	own, stored *View
 	lastNamed   atomic.Pointer[View]
@@ -70,8 +76,6 @@ type Definition struct {
 type compiler struct {
 	*Definition
 	problems fault.List
-	// roles holds the roles that the declaration names, by the member that does.
-	roles [][2]string
 }
 
 func (c *compiler) refuse(member, format string, args ...any) {
@@ -108,13 +112,10 @@ func (c *compiler) finish() {
 	c.compileDisplay()
 	c.logic()
 	c.access()
+	c.fieldRoles()
 	c.compileIndexes()
 	c.compileSearch()
 	c.Whole = c.Select(func(int) bool { return true })
-	c.ForAccess = c.Select(func(slot int) bool {
-		return slot == SlotID || slot == SlotArchivedAt ||
-			slices.ContainsFunc(c.statements, func(s statement) bool { return s.where != nil && slices.Contains(s.where.Slots, slot) })
-	})
 }
 
 func (c *compiler) names(path, id, key, displayName string) {
@@ -157,7 +158,7 @@ func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix stri
 			continue
 		}
 		if owner != nil && (f.Column == "" || f.Series != nil) {
-			c.refuse(path+".Type", "A table's row cannot have a Table, an InverseReference or a Series.")
+			c.refuse(path+".Type", "A table's row cannot have a Table, an InverseReference, a Responsibility or a Series.")
 			continue
 		}
 		if f.TargetID = ids[f.Target]; f.Target != "" && f.TargetID == "" {
@@ -169,7 +170,9 @@ func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix stri
 			f.Rows = field.NewShape(Schema+"t_"+c.ID+"_"+f.ID, idColumn())
 			f.Fields = c.addFields(f.Rows, f, path+".", f.Fields, ids)
 		}
-		declared[i] = f.Field
+		if declared[i] = f.Field; f.IsResponsibility() {
+			c.Responsibilities = append(c.Responsibilities, f)
+		}
 	}
 	return declared
 }
@@ -225,6 +228,11 @@ func (d *Definition) Own() *View { return d.own }
 
 // Target returns the definition that a field's Target names.
 func (d *Definition) Target(f *field.Field) *Definition { return d.Catalog.ByID(f.TargetID) }
+
+// Responsibility returns the name under which the assignments of such a field are kept.
+func (d *Definition) Responsibility(f *field.Field) assignment.Responsibility {
+	return assignment.Named(d.ID, f.ID)
+}
 
 // ownField finds the field, of the record itself, that an optional member names.
 func (c *compiler) ownField(member, key string) *field.Field {

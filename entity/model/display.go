@@ -82,12 +82,12 @@ func (d *Definition) Number(row Row) string {
 	return d.Declared.NumberPrefix + strconv.FormatInt(row[SlotNumber].Int(), 10)
 }
 
-// displayName falls back on the number if none of its fields has a value.
-func (d *Definition) displayName(row Row, number string) string {
+// displayName falls back on the number if none of its fields has a value that the caller may see.
+func (v *View) displayName(row Row, number string) string {
 	name, hasValue := "", false
-	for _, piece := range d.display {
-		if name += piece.text; piece.field != nil {
-			shown := d.show(piece.field, row)
+	for _, piece := range v.display {
+		if name += piece.text; piece.field != nil && v.Sees(piece.field) {
+			shown := v.show(piece.field, row)
 			name, hasValue = name+shown, hasValue || shown != ""
 		}
 	}

@@ -15,7 +15,7 @@ type Follow = func(target any, id value.Value) []value.Value
 
 // Env returns what expressions see of a call and a record.
 func (d *Definition) Env(call *op.Call, record, other Row) *expr.Env {
-	return &expr.Env{Record: record, Other: other, UserID: call.Caller.ID, Roles: call.Caller.Roles, Now: call.Now.In(d.Catalog.Settings.Zone)}
+	return &expr.Env{Record: record, Other: other, UserID: call.Caller.ID, Roles: call.Caller.Roles, Groups: call.Caller.Groups, Now: call.Now.In(d.Catalog.Settings.Zone)}
 }
 
 // Edit applies a definition's declared logic to one record.
@@ -89,7 +89,7 @@ func (p *part) holds(condition *expr.Expression) bool {
 // editable goes by the state before the save, so that one save can close a record and make its last edit.
 func (p *part) editable(f *field.Field) bool {
 	switch {
-	case f.ReadOnly && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
+	case !mayEdit(p.Call.Caller, f), f.ReadOnly && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
 		return false
 	case f.EditableIf == nil:
 		return true
@@ -112,7 +112,9 @@ func (e *Edit) CheckEditable() {
 			if p.old != nil {
 				before = p.old[f.Slot]
 			}
-			if p.new[f.Slot] != before && !p.editable(f) {
+			if p.new[f.Slot] != before && !mayEdit(p.Call.Caller, f) {
+				p.refuse(f, op.ErrForbidden.Msgf("None of your roles may change %s.", f.Label()))
+			} else if p.new[f.Slot] != before && !p.editable(f) {
 				p.refuse(f, field.ErrReadOnly.Msgf("%s cannot be changed here.", f.Label()))
 			} else if p.old == nil && !before.IsNull() && p.hasEffect(f) && !p.editable(f) {
 				p.shape.SetOwned(p.new, f, true) // Sending the default takes over no field that one may not write.

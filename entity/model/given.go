@@ -82,7 +82,7 @@ func (v *View) read(table *field.Field, values entitywire.Values, path string, u
 		switch {
 		case f.Rows != nil:
 			g.Rows, g.Problem = v.readRows(f, raw, unknown)
-		case f.Column == "":
+		case f.Via != "":
 			g.Problem = field.ErrReadOnly.Msgf("%s lists other records. Set their %s instead.", f.Label(), f.Via)
 		default:
 			g.Value, g.Problem = f.Parse(raw)
@@ -102,7 +102,12 @@ func (v *View) read(table *field.Field, values entitywire.Values, path string, u
 // outlived reports whether the view's build has a field that is gone since. The build does not
 // use it, or it could not have gone, but its structs still send the zero value.
 func (v *View) outlived(path string) bool {
-	return v.names != nil && v.names.Entities[v.Key].Fields[path].ID != ""
+	return v.names != nil && v.names.Entities[v.Key].Fields[path].ID != "" && !v.hides(v.names.Entities[v.Key].Fields[path].ID)
+}
+
+func (v *View) hides(fieldID string) bool {
+	f := v.ColumnByID(fieldID)
+	return f != nil && !v.Sees(f)
 }
 
 func (v *View) readRows(f *field.Field, raw []byte, unknown *fault.List) ([]GivenRow, *fault.Error) {

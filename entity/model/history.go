@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	stdjson "encoding/json"
 	"fmt"
 
@@ -18,7 +19,9 @@ const LogPrefix = "record."
 func (d *Definition) logged(visit func(*field.Field)) {
 	visit(d.Columns[SlotArchivedAt])
 	for _, f := range d.Fields {
-		visit(f)
+		if !f.IsResponsibility() {
+			visit(f)
+		}
 	}
 }
 
@@ -59,8 +62,9 @@ func (d *Definition) eachChange(detail []byte, visit func(f *field.Field, was, i
 func (v *View) Changes(detail []byte) (map[string]entitywire.FieldChange, error) {
 	changes := map[string]entitywire.FieldChange{}
 	return changes, v.eachChange(detail, func(f *field.Field, was, is stdjson.RawMessage) {
-		if key := v.KeyOf(f); key != "" {
-			changes[key] = entitywire.FieldChange{Old: v.rekey(f, was), New: v.rekey(f, is)}
+		// A table may have changed only in what is hidden.
+		if change := (entitywire.FieldChange{Old: v.rekey(f, was), New: v.rekey(f, is)}); v.KeyOf(f) != "" && !bytes.Equal(change.Old, change.New) {
+			changes[v.KeyOf(f)] = change
 		}
 	})
 }

@@ -106,6 +106,7 @@ type SearchTarget struct {
 	Via []Hop
 	// Words writes the text's words, for the table that has the alias.
 	Words func(alias string) string
+	field *field.Field
 }
 
 func (c *compiler) compileSearch() {
@@ -119,7 +120,7 @@ func (c *compiler) compileSearch() {
 			words := func(alias string) string { return "purlin.words(" + d.searchSQL(f, alias) + ")" }
 			// A short pending list keeps the newest records from slowing every search.
 			d.addIndex(d.ShapeOf(f).Table, "USING gin ("+words("")+") WITH (gin_pending_list_limit = 256)", false, f)
-			c.Search = append(c.Search, SearchTarget{hops, words})
+			c.search = append(c.search, SearchTarget{hops, words, f})
 		}
 	}
 }

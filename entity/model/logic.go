@@ -26,8 +26,10 @@ const (
 	forStatement use = iota
 	// forSave reads the record, old, and what references lead to.
 	forSave
-	// forAccess reads the record alone.
+	// forAccess reads the record, and what references lead to.
 	forAccess
+	// forSeries reads the record alone.
+	forSeries
 	// forComputed reads the record alone, and not the time or the user, so that it never goes stale.
 	forComputed
 	// forEligible reads target and record.
@@ -58,24 +60,28 @@ func (c *compiler) expression(compile compileFunc, member, source string, purpos
 		c.refuse(member, "%s is not valid: %v.", member, err)
 		return nil
 	}
-	leaves := slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil })
+	leaves := leavesRecord(e)
 	switch {
 	case purpose == forComputed && (leaves || e.Volatile):
 		c.refuse(member, "A computed field reads only its own record, or it would go stale. Use Changes to copy a value when saving.")
 	case purpose == forComputed && f.Owner == nil && slices.ContainsFunc(e.Slots, isRestless):
 		c.refuse(member, "Of the host's own values, a computed field reads only Id, CreatedAt and CreatedBy, or it would go stale.")
-	case purpose == forAccess && leaves:
-		c.refuse(member, "An access condition cannot follow references.")
+	case purpose == forSeries && leaves:
+		c.refuse(member, "The condition of a series cannot follow references.")
 	case purpose != forStatement && slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && l.Many }):
 		c.refuse(member, "Only a filter can read an inverse reference. Use a hook with sdk.Reads.")
 	default:
-		c.FollowsReferences = c.FollowsReferences || leaves || purpose == forEligible
+		c.FollowsReferences = c.FollowsReferences || leaves && purpose != forAccess || purpose == forEligible
 		for _, role := range e.Roles {
 			c.roles = append(c.roles, [2]string{member, role})
 		}
 		return e
 	}
 	return nil
+}
+
+func leavesRecord(e *expr.Expression) bool {
+	return slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil })
 }
 
 // isRestless reports whether a record's slot may get its value while no logic runs.
@@ -97,7 +103,12 @@ func (c *compiler) logic() {
 		if c.key(path+"Key", s.Key); slices.ContainsFunc(c.Declared.Statements[:i], func(o entitywire.NamedStatement) bool { return o.Key == s.Key }) {
 			c.refuse(path+"Key", "An earlier statement has this key.")
 		}
-		c.expression(expr.Compile, path+"Check", s.Check, forStatement, nil)
+		var inputs []*field.Field
+		for _, input := range cmp.Or(c.expression(expr.Compile, path+"Check", s.Check, forStatement, nil), &expr.Expression{}).Fields {
+			f, _ := input.(*field.Field)
+			inputs = append(inputs, f)
+		}
+		c.statementInputs = append(c.statementInputs, inputs)
 	}
 	var computed []field.Effect
 	for _, f := range c.AllFields() {
@@ -106,7 +117,7 @@ func (c *compiler) logic() {
 		f.EditableIf = c.optional(path+"EditableWhen", f.EditableWhen, forSave, f)
 		f.EligibleIf = c.optional(path+"Eligible", f.Eligible, forEligible, f)
 		if f.Numbering != nil {
-			f.Numbering.When = c.optional(path+"Series.When", f.Series.When, forAccess, f)
+			f.Numbering.When = c.optional(path+"Series.When", f.Series.When, forSeries, f)
 		}
 		if f.Computed != "" {
 			computed = append(computed, field.Effect{Field: f, Value: c.valueFor(path+"Computed", f.Computed, forComputed, f), Computed: true})

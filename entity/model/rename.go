@@ -86,6 +86,7 @@ func (d *Definition) mentions(declared *entitywire.Definition, r renames) (all [
 	}
 	for i := range declared.Access {
 		add("access", &declared.Access[i].Where, source(forAccess, nil))
+		add("inherit", &declared.Access[i].Inherit, path)
 	}
 	for i := range declared.Changes {
 		change := &declared.Changes[i]

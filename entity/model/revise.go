@@ -244,7 +244,7 @@ func (c Change) check() *fault.Error {
 		case old != nil && TableID(old) != TableID(f), isRestored && removed.tableID != TableID(f):
 			refuse(".Id", "cannot move into or out of a table")
 		case old != nil && old.Type != f.Type && (old.Column == "" || f.Column == ""):
-			refuse(".Type", "cannot change its type to or from Table or InverseReference")
+			refuse(".Type", "cannot change its type to or from Table, Responsibility or InverseReference")
 		case isRestored && !removed.fits(f):
 			refuse(".Type", "was removed, and must be restored with the type and the limits that it had. Change them afterwards")
 		case isRestored && f.Computed != "" && (removed.with == f.ID || removed.Computed != f.Computed):

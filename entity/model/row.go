@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 )
@@ -80,9 +81,11 @@ type Selection struct {
 // Select makes a selection of the wanted slots.
 func (d *Definition) Select(wanted func(slot int) bool) *Selection {
 	s := &Selection{width: len(d.Columns)}
-	s.columns = slices.DeleteFunc(slices.Clone(d.Columns), func(f *field.Field) bool { return f.Column == "" && f.Rows == nil || !wanted(f.Slot) })
+	s.columns = slices.DeleteFunc(slices.Clone(d.Columns), func(f *field.Field) bool { return f.Column == "" && f.Kind != value.Rows || !wanted(f.Slot) })
 	s.SQL = List(s.columns, func(f *field.Field) string {
-		if f.Rows == nil {
+		if f.IsResponsibility() {
+			return d.Responsibility(f).ListSQL("r")
+		} else if f.Rows == nil {
 			return f.Kind.SelectAs(f.SQL("r"))
 		}
 		cells := List(f.Rows.Stored(), func(cell *field.Field) string { return cell.Kind.SelectAs(cell.SQL("t")) })
@@ -104,6 +107,8 @@ func (s *Selection) Scan(raw [][]byte) (row Row, size int, rest [][]byte) {
 		case raw[i] == nil:
 		case f.Rows != nil:
 			row[f.Slot] = scanRows(f.Rows, raw[i])
+		case f.Kind == value.Rows:
+			row[f.Slot] = scanRows(assignmentShape, raw[i])
 		default:
 			all.Write(raw[i])
 			row[f.Slot] = value.Decode(f.Kind, all.String()[start:])
@@ -122,6 +127,15 @@ func (s *Selection) Each(found func(row Row, rest [][]byte)) func(pgx.Rows) erro
 		return rows.Err()
 	}
 }
+
+// assignmentShape is that of the rows in a Responsibility's value.
+var assignmentShape = func() *field.Shape {
+	shape := &field.Shape{}
+	for _, kind := range assignment.Kinds {
+		shape.Add(field.System("", "cell", kind, false))
+	}
+	return shape
+}()
 
 // scanRows reads what record_send wrote: for each row a count, and for each of its columns a type,
 // a length and the bytes.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +17,8 @@ import (
 // ErrUnknownField reports a key that names no field.
 var ErrUnknownField = fault.Malformed("field.unknown", "The definition has no such field.")
 
-// View is a definition as one caller knows it: by today's keys, or by those of a build.
-// Whatever a caller names or is shown goes through a view.
+// View is a definition as one caller knows it: by today's keys, or by those of a build, and without
+// the fields that are hidden from them. Whatever a caller names or is shown goes through a view.
 type View struct {
 	*Definition
 	// Key is the definition's key in this view.
@@ -29,6 +30,9 @@ type View struct {
 	keys []string
 	// shown lists the values that a record is written with.
 	shown []shownValue
+	// held lists, between spaces, the caller's roles that show fields. It is "" if nothing is hidden.
+	held    string
+	limited *limitedViews
 }
 
 type shownValue struct {
@@ -37,7 +41,7 @@ type shownValue struct {
 }
 
 func newView(d *Definition, key string, keyOf func(*field.Field) string) *View {
-	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Everything))}
+	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Everything)), limited: &limitedViews{}}
 	for _, f := range d.Everything {
 		key := ""
 		if f.Type != "" {
@@ -88,8 +92,8 @@ func (d *Definition) Through(names *op.Names) *View {
 	return nil
 }
 
-// Linked returns the view of a field's Target by the same names, or nil.
-func (v *View) Linked(f *field.Field) *View { return v.Target(f).Through(v.names) }
+// Linked returns the view of a field's Target for the same caller, or nil.
+func (v *View) Linked(f *field.Field) *View { return v.Target(f).Through(v.names).limitedTo(v.held) }
 
 // Find finds a field, a system column, or a table's field as in "lines.qty". It returns nil if there is none.
 func (v *View) Find(path string) *field.Field { return v.byKey[path] }
@@ -123,20 +127,26 @@ func (v *View) Unknown(key string) *fault.Error {
 	return ErrUnknownField.Msgf("The definition %s has no field %s.", v.Key, fault.Quote(key))
 }
 
-// Only returns a view that shows just these fields and parts, and the slots that they need.
+// Only returns a view that shows just these fields, parts and fields of tables, and the slots that they need.
 func (v *View) Only(paths []string) (*View, []int, *fault.Error) {
 	only, slots := *v, []int(nil)
-	only.shown = nil
+	only.shown, only.keys = nil, slices.Clone(v.keys)
 	for _, path := range paths {
-		if path == "DisplayName" { // Like the system columns, it always comes.
+		f := cmp.Or(v.Find(path), v.Plain(path))
+		switch first, _, _ := strings.Cut(path, "."); {
+		case path == "DisplayName": // Like the system columns, it always comes.
 			continue
-		}
-		f := v.Plain(path)
-		if table := v.Field(path); table != nil && table.Rows != nil {
-			f = table
-		}
-		if f == nil {
+		case v.Field(first) != nil && v.Field(first).TargetID != "" && (f == nil || f.Via != ""):
+			return nil, nil, ErrUnknownField.Msgf("Select names the record's own fields. For those of %s, use Include.", first)
+		case f == nil:
 			return nil, nil, v.Unknown(path)
+		case f.Owner != nil:
+			f, path = f.Owner, first
+			for _, cell := range f.Rows.Fields {
+				if !slices.Contains(paths, path) && !slices.Contains(paths, v.prefix(f)+v.KeyOf(cell)) {
+					only.keys[cell.Index] = ""
+				}
+			}
 		}
 		if isSystem := f.Type == "" && f.Source == nil; !isSystem && !slices.Contains(only.shown, shownValue{path, f}) {
 			only.shown, slots = append(only.shown, shownValue{path, f}), append(slots, f.Slot)
@@ -148,6 +158,13 @@ func (v *View) Only(paths []string) (*View, []int, *fault.Error) {
 		}
 	}
 	return &only, slots, nil
+}
+
+// Past returns the view for an earlier state of a record. Its responsibilities have a timeline of their own.
+func (v *View) Past() *View {
+	past := *v
+	past.shown = slices.DeleteFunc(slices.Clone(v.shown), func(s shownValue) bool { return s.field.IsResponsibility() })
+	return &past
 }
 
 // Hop is one field on a path, with the view that has it.
@@ -176,7 +193,7 @@ func (v *View) Resolve(path string) (hops []Hop, _ error) {
 // may not view is then empty.
 func (v *View) Scope(call *op.Call) expr.Scope {
 	return expr.Scope{Record: v.knownTo(call, v.shape(call, nil)), Statement: func(name string) (string, expr.Shape, bool) {
-		for _, s := range v.Declared.Statements {
+		for _, s := range v.KnownStatements() {
 			if s.Key == name {
 				return s.Check, v.own.shape(call, nil), true
 			}
@@ -223,6 +240,9 @@ func (v *View) column(call *op.Call, f *field.Field) expr.Column {
 	c := expr.Column{Kind: f.Kind, Slot: f.Slot, Read: f.Extract, SQL: f.SQL, Literal: f.Literal, Choices: f.Type == entitywire.MultiSelect, Field: f}
 	if f.Source != nil && f.Key == field.AmountPart {
 		c.Unit = f.Source.Part(field.CurrencyPart).SQL
+	}
+	if f.IsResponsibility() {
+		c.Responsibility = v.Responsibility(f)
 	}
 	if len(f.Parts) > 0 {
 		c.Parts = func(name string) (expr.Column, bool) {

@@ -53,6 +53,9 @@ func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View,
 	if err == nil {
 		err = r.narrow(ctx, m, true)
 	}
+	if err == nil {
+		err = r.narrowByAssignments(ctx, m)
+	}
 	if err != nil {
 		return result, err
 	}
@@ -149,7 +152,7 @@ func (a *aggregate) column(sql string) string {
 	return "g." + name
 }
 
-func (a *aggregate) group(group entitywire.Group, zone string) error {
+func (a *aggregate) group(group entitywire.GroupKey, zone string) error {
 	t, err := a.value(group.Field)
 	switch {
 	case err != nil:

@@ -12,7 +12,7 @@ import (
 // Capabilities says what the caller can do with a definition's records, and ask about them.
 func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, error) {
 	c := entitywire.Capabilities{
-		DefinitionVersion: view.Declared.RowVersion, Tree: view.Parent != nil, ManualOrder: view.Declared.ManualOrder,
+		DefinitionVersion: view.Declared.RowVersion, Tree: view.Tree() != nil, ManualOrder: view.Declared.ManualOrder,
 	}
 	for _, action := range entitywire.View.Enum() {
 		if view.Grants(call, action) {
@@ -22,11 +22,11 @@ func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, err
 	if len(c.Actions) == 0 {
 		return c, view.Forbidden(entitywire.View)
 	}
-	for _, s := range view.Declared.Statements {
+	for _, s := range view.KnownStatements() {
 		c.Statements = append(c.Statements, s.Key)
 	}
 	for _, target := range view.Declared.Search {
-		if _, err := resolve(call, view.Through(nil), strings.Replace(target, "DisplayName", "Number", 1)); err == nil {
+		if _, err := resolve(call, view.Today(), strings.Replace(target, "DisplayName", "Number", 1)); err == nil {
 			c.Search = append(c.Search, target)
 		}
 	}

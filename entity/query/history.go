@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -28,24 +26,18 @@ func (r *Reader) History(ctx context.Context, call *op.Call, view *model.View, i
 	if err != nil {
 		return page, err
 	}
-	newest := int64(math.MaxInt64)
-	if req.Cursor != "" {
-		if newest, err = strconv.ParseInt(req.Cursor, 10, 64); err != nil || newest < 1 {
-			return page, op.ErrBadCursor
-		}
-	}
-	switch row, err := r.find(ctx, call, view, id); {
-	case err != nil:
+	newest, err := op.Before(req.Cursor)
+	if err != nil {
 		return page, err
-	case row == nil && op.Administrators.Allows(call.Caller):
-	case row == nil || !view.Allows(call, entitywire.View, row):
-		return page, model.ErrNoRecord
-	case !view.Allows(call, entitywire.ViewHistory, row):
-		return page, view.Forbidden(entitywire.ViewHistory)
-	default:
-		newest = min(newest, row.Version()) // A later change may have taken the record out of the caller's sight.
 	}
-
+	row, err := r.Visible(ctx, call, view, id)
+	if err == nil {
+		newest = min(newest, row.Version()) // A later change may have taken the record out of the caller's sight.
+		err = r.Require(ctx, call, view, entitywire.ViewHistory, row)
+	}
+	if isDeleted := errors.Is(err, model.ErrNoRecord) && op.Administrators.Allows(call.Caller); err != nil && !isDeleted {
+		return page, err
+	}
 	entries, err := changelog.OfRecord(ctx, r.pool, view.ID, id, newest, limit)
 	if err != nil {
 		return page, err
@@ -71,7 +63,7 @@ func (r *Reader) History(ctx context.Context, call *op.Call, view *model.View, i
 // AtVersion returns a record as it was at one of its versions. It returns nil if the record is
 // gone, or the caller may not see it now.
 func (r *Reader) AtVersion(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, version int64) (model.Row, error) {
-	row, err := r.visible(ctx, call, view, id)
+	row, err := r.Visible(ctx, call, view, id)
 	if errors.Is(err, model.ErrNoRecord) {
 		return nil, nil //nolint:nilnil // A replay then shows only the id.
 	} else if err != nil || row.Version() <= version {
@@ -83,11 +75,12 @@ func (r *Reader) AtVersion(ctx context.Context, call *op.Call, view *model.View,
 // asOf returns a record as it was at a time.
 func (r *Reader) asOf(ctx context.Context, call *op.Call, view *model.View, row model.Row, at string) (model.Row, error) {
 	then, err := value.Parse(value.DateTime, strings.ReplaceAll(at, " ", "+")) // An unescaped + arrives as a space.
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, strictjson.ErrMalformed.Msgf("At %v.", err).At("At")
-	case !view.Allows(call, entitywire.ViewHistory, row):
-		return nil, view.Forbidden(entitywire.ViewHistory)
+	}
+	switch err := r.Require(ctx, call, view, entitywire.ViewHistory, row); {
+	case err != nil:
+		return nil, err
 	case then.Int() < row[model.SlotCreatedAt].Int():
 		return nil, model.ErrNoRecord.Msgf("The record did not exist yet at that time.")
 	case then.Int() >= row[model.SlotUpdatedAt].Int():

@@ -99,15 +99,15 @@ func (inc *include) keys(row model.Row) (ids []uuid.UUID) {
 }
 
 // appendRecords writes the rows with commas between them. Each step of Include takes one query.
-func (r *Reader) appendRecords(ctx context.Context, call *op.Call, dst []byte, view *model.View, rows []model.Row, includes []*include) ([]byte, error) {
-	err := r.writeRecords(ctx, call, view, rows, includes, func(_ model.Row, record []byte) {
+func (r *Reader) appendRecords(ctx context.Context, call *op.Call, dst []byte, view *model.View, rows []model.Row, includes []*include, next Next) ([]byte, error) {
+	err := r.writeRecords(ctx, call, view, rows, includes, func(row model.Row, record []byte) {
 		if len(dst)+len(record) >= cap(dst) {
 			dst = slices.Grow(dst, min(len(record)*len(rows)*9/8, MaxPageBytes))
 		}
 		if len(dst) > 0 {
 			dst = model.Separate(dst)
 		}
-		dst = append(dst, record...)
+		dst = next.Extend(append(dst, record...), row)
 	})
 	return dst, err
 }

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"strings"
+
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
@@ -17,6 +19,8 @@ type Linked struct {
 	// Stored, if set, returns the definition by which d's table can be read now, or nil if it has
 	// none, and what turns such a row into one of d.
 	Stored func(d *model.Definition) (*model.Definition, func(model.Row) model.Row)
+	// ForAccess fetches only what access conditions read.
+	ForAccess bool
 
 	rows   map[linkedID]model.Row
 	wanted map[*model.Definition]map[uuid.UUID]bool
@@ -36,6 +40,12 @@ func (l *Linked) Follow(target any, v value.Value) []value.Value {
 			return row
 		}
 	}
+	return l.FollowStored(target, v)
+}
+
+// FollowStored is Follow without what is pending.
+func (l *Linked) FollowStored(target any, v value.Value) []value.Value {
+	d, _ := target.(*model.Definition)
 	row, fetched := l.rows[linkedID{d, v.UUID()}]
 	if !fetched {
 		if l.wanted == nil {
@@ -85,11 +95,16 @@ func (l *Linked) queue(batch *pgx.Batch) {
 		if l.Stored != nil {
 			stored, convert = l.Stored(d)
 		}
-		if stored != nil {
-			batch.Queue(ByIDs(stored, stored.Whole.SQL), ids).Query(stored.Whole.Each(func(row model.Row, _ [][]byte) {
-				l.rows[linkedID{d, row.ID()}] = convert(row)
-			}))
+		if stored == nil {
+			continue
 		}
+		selection := map[bool]*model.Selection{false: stored.Whole, true: stored.ForAccess}[l.ForAccess]
+		sql := ByIDs(stored, selection.SQL)
+		if l.Stored == nil && d.InheritsInTree() { // Or each level would take a round trip.
+			sql = "WITH RECURSIVE above (id) AS (SELECT unnest($1::uuid[]) UNION SELECT (SELECT " + d.Parent.Column + " FROM " + d.Table +
+				" WHERE id = above.id) FROM above) " + strings.Replace(sql, "$1", "ARRAY(SELECT id FROM above)", 1)
+		}
+		batch.Queue(sql, ids).Query(selection.Each(func(row model.Row, _ [][]byte) { l.rows[linkedID{d, row.ID()}] = convert(row) }))
 	}
 	l.wanted = nil
 }

@@ -37,10 +37,14 @@ type match struct {
 	// words holds the words of a search. Until one has run, source is the table itself.
 	words  []string
 	source string
+	// filtered is set if more than access and state may rule records out.
+	filtered bool
+	// targets holds those that the search may look in.
+	targets []model.SearchTarget
 }
 
 func newMatch(call *op.Call, view *model.View, req *entitywire.Match) (*match, error) {
-	m := &match{call: call, view: view, params: req.Params, source: view.Table}
+	m := &match{call: call, view: view, params: req.Params, source: view.Table, filtered: req.Filter != "" || req.Tree != nil || cmp.Or(req.Archived, entitywire.ExcludeArchived) != entitywire.ExcludeArchived}
 	if err := mayQuery(call, view.Definition); err != nil {
 		return nil, err
 	}

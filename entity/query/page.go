@@ -65,14 +65,16 @@ func newPlan(m *match, req *entitywire.QueryRequest) (p *plan, err error) {
 		return nil, err
 	}
 	if len(req.Select) > 0 {
-		shown, slots, problem := only(m.view, req.Select)
+		shown, slots, problem := m.view.Only(req.Select)
 		if problem != nil {
 			return nil, problem.At("Select")
 		}
 		for _, inc := range p.includes {
 			slots = append(slots, inc.slot())
 		}
-		p.shown, p.selection = shown, m.view.Select(func(slot int) bool { return slot <= model.SlotArchivedAt || slices.Contains(slots, slot) })
+		p.shown, p.selection = shown, m.view.Select(func(slot int) bool {
+			return req.WithActions || slot <= model.SlotArchivedAt || slices.Contains(slots, slot)
+		})
 	}
 	if err := p.readSort(req.Sort); err != nil {
 		return nil, refusal(ErrBadSort, "Sort", err)
@@ -104,7 +106,7 @@ func (p *plan) readSort(keys []string) error {
 			return nil
 		}
 	}
-	p.order = append(p.order, orderKey{term{sql: "r.number", kind: value.Integer}, descending, "Number"})
+	p.order = append(p.order, orderKey{term{sql: "r.number", kind: value.Integer, field: columns[model.SlotNumber]}, descending, "Number"})
 	return nil
 }
 
@@ -184,7 +186,11 @@ func (r *Reader) page(ctx context.Context, m *match, req *entitywire.QueryReques
 	if err != nil {
 		return nil, err
 	}
-	data, err := r.appendRecords(ctx, m.call, []byte(`{"Items":[`), p.shown, page.rows, p.includes)
+	next, err := r.Next(ctx, m.call, m.view, req.Show, page.rows...)
+	if err != nil {
+		return nil, err
+	}
+	data, err := r.appendRecords(ctx, m.call, []byte(`{"Items":[`), p.shown, page.rows, p.includes, next)
 	if err != nil {
 		return nil, err
 	}
@@ -215,7 +221,10 @@ func (r *Reader) walk(ctx context.Context, p *plan, indexed []string, length int
 }
 
 func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool) (page found, total int64, err error) {
-	if len(p.words) > 0 {
+	if done, err := r.byAssignments(ctx, p, &page); err != nil || done && !count {
+		return page, 0, err
+	}
+	if err = r.narrowByAssignments(ctx, p.match, matching); err == nil && len(p.words) > 0 {
 		err = r.walk(ctx, p, nil, firstWalk+2*p.limit, &page)
 	}
 	if err == nil && page.last == nil && !count {

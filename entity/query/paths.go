@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/purlin/purlin/entity/field"
@@ -26,30 +25,6 @@ func resolve(call *op.Call, view *model.View, path string) (hops []model.Hop, er
 		}
 	}
 	return hops, nil
-}
-
-// only is View.Only, where a path may also name a table's field. Its rows then hold just those named.
-func only(view *model.View, paths []string) (*model.View, []int, *fault.Error) {
-	whole, cells := slices.Clone(paths), map[*field.Field][]*field.Field{}
-	for i, path := range paths {
-		if f := view.Find(path); f != nil && f.Owner != nil {
-			if whole[i] = view.KeyOf(f.Owner); !slices.Contains(paths, whole[i]) {
-				cells[f.Owner] = append(cells[f.Owner], f)
-			}
-		} else if first, _, _ := strings.Cut(path, "."); f == nil && view.Field(first) != nil && view.Field(first).TargetID != "" {
-			return nil, nil, model.ErrUnknownField.Msgf("Select names the record's own fields. For those of %s, use Include.", first)
-		}
-	}
-	if len(cells) == 0 {
-		return view.Only(whole)
-	}
-	known := map[string]op.FieldName{}
-	for _, f := range view.AllFields() {
-		if named := cells[f.Owner]; view.KeyOf(f) != "" && (named == nil || slices.Contains(named, f)) {
-			known[pathOf(view, f)] = op.FieldName{ID: f.ID, Form: f.Form()}
-		}
-	}
-	return view.Through(&op.Names{Entities: map[string]op.EntityNames{view.Key: {ID: view.ID, Fields: known}}}).Only(whole)
 }
 
 // pathOf names a field of the record, or one of a table as in "lines.qty".

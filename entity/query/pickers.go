@@ -31,6 +31,10 @@ func picked(call *op.Call, view *model.View, path string) (*field.Field, error) 
 	if f == nil || f.Type != entitywire.Reference || view.Linked(f) == nil {
 		return nil, ErrBadPicker.Msgf("The definition %s has no Reference %s.", view.Key, fault.Quote(path))
 	}
+	if !view.SeesAll(f.Levels...) { // Its levels would tell what a hidden reference points to.
+		flat := *f
+		flat.Levels, f = nil, &flat
+	}
 	return f, nil
 }
 
@@ -115,7 +119,7 @@ func (r *Reader) draft(ctx context.Context, call *op.Call, view *model.View, f *
 	shape := view.ShapeOf(f)
 	row := model.Row(shape.Blank(value.Value{}))
 	if f.Owner == nil && req.ID != uuid.Nil {
-		stored, err := r.visible(ctx, call, view, req.ID)
+		stored, err := r.Visible(ctx, call, view, req.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +146,7 @@ func (r *Reader) Path(ctx context.Context, call *op.Call, view *model.View, path
 		return nil, err
 	}
 	at := view.Linked(f)
-	row, err := r.visible(ctx, call, at, id)
+	row, err := r.Visible(ctx, call, at, id)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +158,7 @@ func (r *Reader) Path(ctx context.Context, call *op.Call, view *model.View, path
 		if at = view.Linked(up); at == nil || row[up.Slot].IsNull() || passed[row[up.Slot]] {
 			break
 		}
-		if row, err = r.visible(ctx, call, at, row[up.Slot].UUID()); errors.Is(err, model.ErrNoRecord) {
+		if row, err = r.Visible(ctx, call, at, row[up.Slot].UUID()); errors.Is(err, model.ErrNoRecord) {
 			break
 		} else if err != nil {
 			return nil, err

@@ -49,27 +49,36 @@ func NewReader(pool *pgxpool.Pool, store *config.Store) *Reader {
 
 // Get answers with a record that the caller may view.
 func (r *Reader) Get(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, req entitywire.GetRequest) ([]byte, error) {
-	row, err := r.visible(ctx, call, view, id)
+	row, err := r.Visible(ctx, call, view, id)
+	if err != nil {
+		return nil, err
+	}
+	next, err := r.Next(ctx, call, view, req.Show, row)
 	if err == nil && req.At != "" {
 		row, err = r.asOf(ctx, call, view, row, req.At)
+		view = view.Past()
 	}
 	if err != nil {
 		return nil, err
 	}
 	if req.Include == "" {
-		return view.AppendRecord(make([]byte, 0, model.RecordRoom), row), nil
+		return next.Extend(view.AppendRecord(make([]byte, 0, model.RecordRoom), row), row), nil
 	}
 	includes, err := readIncludes(call, view, strings.Split(req.Include, ","))
 	if err != nil {
 		return nil, err
 	}
-	return r.appendRecords(ctx, call, nil, view, []model.Row{row}, includes)
+	return r.appendRecords(ctx, call, nil, view, []model.Row{row}, includes, next)
 }
 
-// visible returns a record that the caller may view. The row must not be changed.
-func (r *Reader) visible(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
+// Visible returns a record that the caller may view. The row must not be changed.
+func (r *Reader) Visible(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID) (model.Row, error) {
 	row, err := r.find(ctx, call, view, id)
-	if err == nil && (row == nil || !view.Allows(call, entitywire.View, row)) {
+	permitted := false
+	if err == nil && row != nil {
+		permitted, err = r.permits(ctx, call, view.Definition, entitywire.View, row)
+	}
+	if err == nil && !permitted {
 		err = model.ErrNoRecord
 	}
 	return row, err
@@ -130,11 +139,16 @@ func queueGets(batch *pgx.Batch, d *model.Definition, group []*get) {
 
 // run sends statements whose shape a caller chose: within a hook's save, or else confirming the call.
 func (r *Reader) run(ctx context.Context, call *op.Call, queue func(*pgx.Batch)) error {
+	return r.runAs(ctx, call, pg.PlanFreely, queue)
+}
+
+// runAs is run with another statement for the settings.
+func (r *Reader) runAs(ctx context.Context, call *op.Call, settings string, queue func(*pgx.Batch)) error {
 	batch := &pgx.Batch{}
 	if call.Hook != nil {
 		batch = call.Hook.Tx.Batch
 	}
-	batch.Queue(pg.PlanFreely, pg.Milliseconds(MaxQueryTime))
+	batch.Queue(settings, pg.Milliseconds(MaxQueryTime))
 	queue(batch)
 	if call.Hook != nil {
 		batch.Queue(pg.PlanByKey)

@@ -45,18 +45,18 @@ func (m *match) readSearch(text string) error {
 		return nil
 	}
 	m.words = strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	switch {
-	case len(m.view.Search) == 0:
+	switch m.targets = m.view.SearchTargets(); {
+	case len(m.view.Declared.Search) == 0:
 		return ErrBadSearch.Msgf("The definition %s has no Search targets.", m.view.Key).At("Search")
 	case len(text) > MaxSearchLength || len(m.words) > MaxSearchWords:
 		return ErrBadSearch.Msgf("A search has %d bytes and %d words at most.", MaxSearchLength, MaxSearchWords).At("Search")
 	case !value.IsStorable(text):
 		return ErrBadSearch.Msgf("A search cannot hold a NUL character.").At("Search")
-	case len(m.words) == 0:
+	case len(m.words) == 0 || len(m.targets) == 0:
 		m.words, m.where = nil, m.where+" AND FALSE"
 	}
 	slices.SortStableFunc(m.words, func(a, b string) int { return len(b) - len(a) }) // A longer word is likelier to be rare.
-	for _, target := range m.view.Search {
+	for _, target := range m.targets {
 		for _, hop := range target.Via {
 			if hop.Field.TargetID != "" {
 				if err := mayQuery(m.call, hop.View.Target(hop.Field)); err != nil {
@@ -90,8 +90,8 @@ func (m *match) indexed(target model.SearchTarget, word string, args *pg.Args) s
 
 // anyTarget joins what write makes of each target.
 func (m *match) anyTarget(joint string, write func(model.SearchTarget) string) string {
-	parts := make([]string, len(m.view.Search))
-	for i, target := range m.view.Search {
+	parts := make([]string, len(m.targets))
+	for i, target := range m.targets {
 		parts[i] = write(target)
 	}
 	return "(" + strings.Join(parts, joint) + ")"
@@ -117,7 +117,7 @@ func (m *match) eachRecord(words []string, args *pg.Args) string {
 // so because the words of a record's own target are dear to work out. If every target is behind a
 // path, it might compare each record with each key instead, so there it is given joins.
 func (m *match) byIndexes(words []string, args *pg.Args) string {
-	all, own := "TRUE", slices.ContainsFunc(m.view.Search, func(t model.SearchTarget) bool { return len(t.Via) == 0 })
+	all, own := "TRUE", slices.ContainsFunc(m.targets, func(t model.SearchTarget) bool { return len(t.Via) == 0 })
 	for _, word := range words {
 		if own {
 			all += " AND (" + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.indexed(t, word, args) }) + " OR " + seemsCommon + ")"
@@ -165,8 +165,13 @@ func (r *Reader) narrowBy(ctx context.Context, m *match, candidates func(*pg.Arg
 		batch.Queue(sql, args...).Query(pg.EachID(func(id uuid.UUID) { ids = append(ids, id) }))
 	})
 	if err == nil && len(ids) <= rareMatches {
-		m.source = "(SELECT * FROM " + m.view.Table + " WHERE id = ANY(" + m.args.Bind(pg.IDs(ids), "uuid[]") + ") OFFSET 0)"
-		m.where, m.words = m.where+" AND "+m.eachRecord(m.words, &m.args), nil
+		m.keepTo("id = ANY(" + m.args.Bind(pg.IDs(ids), "uuid[]") + ")")
 	}
 	return err
+}
+
+// keepTo makes the few records that an index finds by the condition the source. Each is then searched by itself.
+func (m *match) keepTo(condition string) {
+	m.source = "(SELECT * FROM " + m.view.Table + " WHERE " + condition + " OFFSET 0)"
+	m.where, m.words = m.where+" AND "+m.eachRecord(m.words, &m.args), nil
 }

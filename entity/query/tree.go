@@ -16,7 +16,7 @@ var ErrBadTree = fault.Malformed("query.tree.invalid", "The definition has no Pa
 
 func (m *match) keepRelatives(tree entitywire.Tree) error {
 	switch {
-	case m.view.Parent == nil:
+	case m.view.Tree() == nil:
 		return ErrBadTree.Msgf("The definition %s has no Parent.", m.view.Key).At("Tree")
 	case !slices.Contains(tree.Relation.Enum(), tree.Relation) || tree.Of == uuid.Nil && tree.Relation != entitywire.Children:
 		return ErrBadTree.Msgf("Relation must be one of %s, and only Children can do without Of.", fault.Choices(tree.Relation.Enum())).At("Tree")

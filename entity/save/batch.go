@@ -30,8 +30,9 @@ type batch struct {
 
 	tx       *txn.Tx
 	snapshot *config.Snapshot
-	// targets holds the records and users that the requests point to.
-	targets map[target]model.Row
+	// targets and subjects hold the records, and the users and groups, that the requests point to.
+	targets  map[target]model.Row
+	subjects Subjects
 	// siblings holds the saves of a unit that has several.
 	siblings map[target]*Save
 	linked   query.Linked
@@ -39,7 +40,7 @@ type batch struct {
 	writing []*Save
 }
 
-// target is a record or, with no definition, a user.
+// target is a record.
 type target struct {
 	definition string
 	id         value.Value
@@ -90,7 +91,7 @@ func (b *batch) load(ctx context.Context) ([]*unit, error) {
 	for _, u := range b.units {
 		u.saves = make([]*Save, len(u.Mutations))
 		for i, m := range u.Mutations {
-			u.saves[i] = &Save{Mutation: m, Call: u.call, unit: u}
+			u.saves[i] = &Save{Mutation: m, Call: u.call, unit: u, linked: &b.linked}
 		}
 		saves = append(saves, u.saves...)
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/changelog"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
-	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -57,7 +57,7 @@ type needs struct {
 }
 
 func (b *batch) lockAndReadRecords(saves []*Save) {
-	byID, users := map[string]*needs{}, []string(nil)
+	byID := map[string]*needs{}
 	of := func(d *model.Definition) *needs {
 		if byID[d.ID] == nil {
 			byID[d.ID] = &needs{Definition: d, changed: map[uuid.UUID]*Save{}, chosen: map[uuid.UUID]*Save{}}
@@ -74,16 +74,14 @@ func (b *batch) lockAndReadRecords(saves []*Save) {
 			n.changed[s.ID], n.deletes = s, n.deletes || s.Kind == entitywire.SaveDelete
 		}
 		s.eachValue(func(_ model.Path, g model.Given) {
-			if g.Field.Type == entitywire.User && !g.Value.IsNull() {
-				users = append(users, g.Value.Text())
-			} else if g.Field.Type == entitywire.Reference && !g.Value.IsNull() {
+			if b.subjects.Want(subjectsIn(g)...); g.Field.Type == entitywire.Reference && !g.Value.IsNull() {
 				n := of(s.View.Target(g.Field))
 				n.referenced = append(n.referenced, g.Value.UUID())
 			}
 		})
 		for _, version := range s.Past {
 			if value.IsStorable(version.ActorID) {
-				users = append(users, version.ActorID)
+				b.subjects.Want(assignment.User(version.ActorID))
 			}
 		}
 	}
@@ -95,9 +93,7 @@ func (b *batch) lockAndReadRecords(saves []*Save) {
 	for _, id := range inOrder {
 		b.readRecords(byID[id])
 	}
-	if len(users) > 0 {
-		principals.QueueUsers(b.tx.Batch, users, func(id string, _ bool) { b.targets[target{id: value.OfText(id)}] = nil })
-	}
+	b.subjects.Queue(b.tx.Batch)
 }
 
 func (b *batch) lockRecords(n *needs) {

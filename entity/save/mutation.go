@@ -76,12 +76,21 @@ func (m *Mutation) parse() {
 	var problems fault.List
 	m.given, m.malformed = m.View.Read(m.Values)
 	problems.Add(m.malformed)
-	if m.Reason = strings.TrimSpace(m.Reason); m.Reason == "" && !m.Kind.SetsValues() && m.Kind != entitywire.SaveAssert {
-		problems.Add(ErrReasonRequired.New().At("Reason"))
+	if m.Reason = strings.TrimSpace(m.Reason); m.Kind.SetsValues() || m.Kind == entitywire.SaveAssert {
+		problems.Add(checkReason(m.Reason))
+	} else {
+		problems.Add(RequireReason(m.Reason))
 	}
-	problems.Add(checkReason(m.Reason))
 	problems.Add(m.parsePast())
 	m.malformed = problems.Fault()
+}
+
+// RequireReason checks a reason that must be given.
+func RequireReason(reason string) *fault.Error {
+	if reason == "" {
+		return ErrReasonRequired.New().At("Reason")
+	}
+	return checkReason(reason)
 }
 
 func checkReason(reason string) *fault.Error {

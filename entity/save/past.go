@@ -8,7 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire"
@@ -44,11 +46,11 @@ func actorOf(version entitywire.PastVersion) string {
 }
 
 // relive takes a blank record through its versions. It leaves the last in New.
-func (s *Save) relive(userExists func(id string) bool) {
+func (s *Save) relive(subjects *Subjects) {
 	for i, version := range s.Past {
 		if path := fmt.Sprintf("Versions[%d].", i); version.At.After(s.Call.Now) {
 			s.Refuse(ErrBadPast.Msgf("The time is in the future.").At(path + "At"))
-		} else if actorOf(version) != principalwire.SystemID && !userExists(version.ActorID) {
+		} else if actorOf(version) != principalwire.SystemID && !subjects.Has(assignment.User(version.ActorID), true) {
 			s.Refuse(ErrBadPast.Msgf("There is no user %s.", fault.Quote(version.ActorID)).At(path + "ActorId"))
 		}
 		at, actor := value.OfTime(version.At), value.OfText(actorOf(version))
@@ -120,5 +122,8 @@ func (s *Save) entries() (entries []wire.LogEntry) {
 		}
 		entries, before = append(entries, entry), after
 	}
+	s.eachStaged(func(f *field.Field, change assignment.Change) {
+		entries = append(entries, AssignmentEntry(s.Call, s.View.Definition, f, change))
+	})
 	return entries
 }

@@ -44,7 +44,7 @@ func (u *unit) results() []Result {
 			if r.Outcome = s.outcome(); r.Outcome == entitywire.Refused {
 				r.ID, r.Version = uuid.Nil, 0
 			}
-		} else if s.New != nil && s.View.Allows(u.call, entitywire.View, s.New) {
+		} else if s.New != nil && s.mayAfter(entitywire.View) {
 			r.Row = s.New
 		}
 		results[i] = r

@@ -2,10 +2,12 @@ package save
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/value"
@@ -20,6 +22,9 @@ var (
 	ErrDeleteActive    = fault.Conflict("instances.delete.notArchived", "Only an archived record can be deleted.")
 	ErrDeleteNumbered  = fault.Conflict("instances.delete.numbered", "The record has a number of a gapless series, and must stay.")
 )
+
+// ErrMergeBlocked reports a reference that the caller may not repoint. It does not say which.
+var ErrMergeBlocked = fault.Forbidden("merge.blocked", "A record or a field that you may not see or change refers to a source, so you cannot merge it.")
 
 // wrongState gives, for each kind of save, whether it needs an archived record and its error otherwise.
 var wrongState = map[entitywire.SaveKind]struct {
@@ -39,7 +44,8 @@ type Save struct {
 	// Old is nil for a create, and New for a delete. Only Set may change them.
 	Old, New model.Row
 
-	unit *unit
+	unit   *unit
+	linked *query.Linked
 	// locked is set if the batch holds the record, which then stays at place, its ctid.
 	locked bool
 	place  [6]byte
@@ -84,10 +90,15 @@ func (s *Save) Set(view *model.View, values entitywire.Values) {
 
 func (s *Save) assign(given []model.Given, fresh bool) {
 	model.Assignment{Fresh: fresh, RowsByPlace: s.Match != nil, Report: s.refuseValue}.Assign(s.View.Shape, s.New, given)
+	for _, g := range given {
+		if g.Field.IsResponsibility() && g.Problem == nil {
+			s.stage(g.Field)
+		}
+	}
 }
 
 func (s *Save) refuseValue(path model.Path, problem *fault.Error) {
-	s.Refuse(problem.At(s.View.Name(path)))
+	s.Refuse(s.View.Locate(path, problem))
 	s.unusable = append(s.unusable, path.Field.Slot)
 }
 
@@ -130,14 +141,14 @@ func (s *Save) admit() *fault.Error {
 		return s.Refusal
 	case creates && !view.Grants(s.Call, action):
 		return view.Forbidden(action)
-	case s.Match != nil && !view.Grants(s.Call, entitywire.Create) && !view.Allows(s.Call, entitywire.View, s.Old):
+	case s.Match != nil && !view.Grants(s.Call, entitywire.Create) && !s.mayBefore(entitywire.View):
 		return view.Forbidden(entitywire.Create) // As for a value that nothing has.
-	case !creates && (!s.locked || !view.Allows(s.Call, entitywire.View, s.Old)):
+	case !creates && (!s.locked || !s.mayBefore(entitywire.View)):
 		return cmp.Or(s.Match, model.ErrNoRecord.New())
 	case s.Match != nil && s.Old.Archived():
 		s.idle = entitywire.ArchivedMatch
 		return nil
-	case !creates && (!view.Allows(s.Call, action, s.Old) || len(s.Values) > 0 && !view.Allows(s.Call, entitywire.Update, s.Old)):
+	case !creates && (!s.mayBefore(action) || len(s.Values) > 0 && !s.mayBefore(entitywire.Update)):
 		return view.Forbidden(action)
 	case view.CheckVersion(s.Expect) != nil:
 		return view.CheckVersion(s.Expect)
@@ -163,15 +174,14 @@ func (s *Save) admitState() *fault.Error {
 	} else if s.Old.Archived() != rule.needsArchived {
 		return rule.code.New()
 	}
-	if s.Kind == entitywire.SaveDelete &&
-		slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return f.IsGapless() && !s.Old[f.Slot].IsNull() }) {
+	if s.Kind == entitywire.SaveDelete && s.View.HasGaplessNumber(s.Old) {
 		return ErrDeleteNumbered.New()
 	}
 	return nil
 }
 
 // propose works out the state that the request asks for.
-func (s *Save) propose(userExists func(string) bool) {
+func (s *Save) propose(subjects *Subjects) {
 	now, actor := value.OfTime(s.Call.Now), value.OfText(s.Call.Caller.ID)
 	switch {
 	case s.idle != "":
@@ -182,7 +192,7 @@ func (s *Save) propose(userExists func(string) bool) {
 	case s.Kind == entitywire.SaveCreate:
 		s.New = s.View.Blank(value.OfID(s.ID))
 		if s.New[model.SlotCreatedAt], s.New[model.SlotCreatedBy] = now, actor; s.Past != nil {
-			s.relive(userExists)
+			s.relive(subjects)
 			return
 		}
 	default:
@@ -206,7 +216,12 @@ func (s *Save) propose(userExists func(string) bool) {
 // those references. No changes run then, or a merge of products would reprice old invoices.
 func (r *Repoint) apply(e model.Edit) (settled bool) {
 	r.repoint(e.Shape, e.New)
-	e.Report = func(model.Path, *fault.Error) { settled = true }
+	report := e.Report
+	e.Report = func(_ model.Path, problem *fault.Error) {
+		if settled = true; errors.Is(problem, op.ErrForbidden) {
+			report(model.Path{}, ErrMergeBlocked.New())
+		}
+	}
 	e.CheckEditable()
 	return settled || e.Old.Archived()
 }
@@ -232,17 +247,5 @@ func (s *Save) changes(f *field.Field) bool { return s.Old == nil || s.New[f.Slo
 func (s *Save) restIfUnchanged(row model.Row) {
 	if s.Match != nil && s.writes() && !slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return row[f.Slot] != s.Old[f.Slot] }) {
 		s.idle, s.stopped = entitywire.Unchanged, true
-	}
-}
-
-// checkFinalAccess refuses a state that the caller may not make. Validations read as the system,
-// so they must not run for one.
-func (s *Save) checkFinalAccess() {
-	action := s.action()
-	if s.View.Allows(s.Call, action, s.New) && (s.Old == nil || s.View.Allows(s.Call, entitywire.View, s.New)) {
-		return
-	}
-	if s.stopped = true; s.problems.Fault() == nil {
-		s.Refuse(op.ErrForbidden.Msgf("With these values the record would be outside your access.").With("Action", action))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -29,6 +30,9 @@ func usedID() *fault.Error {
 
 // Duplicate is the error for values that another record has in these unique fields.
 func Duplicate(view *model.View, fields ...*field.Field) *fault.Error {
+	if !view.SeesAll(fields...) {
+		return ErrDuplicate.New()
+	}
 	labels := make([]string, len(fields))
 	for i, f := range fields {
 		labels[i] = f.Label()
@@ -71,8 +75,9 @@ func blame(s *Save, failure *pgconn.PgError) *fault.Error {
 		return ErrDuplicate.New() // An index that a change of the definition has built ahead.
 	}
 	for _, f := range view.AllFields() {
-		if holder := cmp.Or(f.Owner, f); constraint == view.ForeignKey(f) && s.changes(holder) && !s.New[holder.Slot].IsNull() {
-			return f.Dangling().At(view.KeyOf(holder))
+		isOfField := constraint == view.ForeignKey(f) || f.IsResponsibility() && assignment.IsSubjectKey(constraint)
+		if holder := cmp.Or(f.Owner, f); isOfField && s.changes(holder) && !s.New[holder.Slot].IsNull() {
+			return view.Locate(model.Path{Field: holder, Cell: f}, f.Dangling()).At(view.KeyOf(holder))
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 )
@@ -67,6 +68,11 @@ func queueInsert(batch *pgx.Batch, d *model.Definition, saves []*Save) {
 			}
 			return rows.Err()
 		})
+	var staged []assignment.Change
+	for _, s := range saves {
+		s.eachStaged(func(_ *field.Field, change assignment.Change) { staged = append(staged, change) })
+	}
+	assignment.Queue(batch, d.Table, staged...)
 }
 
 // queueUpdate finds the rows by their places, which hold while they are locked. A join on ids could
@@ -99,6 +105,7 @@ func queueDelete(batch *pgx.Batch, d *model.Definition, saves []*Save) {
 		ids.AddID(s.ID)
 	}
 	batch.Queue(`DELETE FROM `+d.Table+` WHERE id = ANY($1)`, ids)
+	assignment.QueueDelete(batch, d.ID, ids)
 }
 
 // queueRows writes only the rows of a table that came, went, changed or moved.

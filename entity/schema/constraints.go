@@ -106,7 +106,7 @@ func (m *migration) checkConstraints(ctx context.Context, db pg.Querier, l look)
 }
 
 // checkDeletedTargets notes the records whose target was deleted since the last look, as no key
-// holds it yet. Users are never deleted, and roles only by a change of configuration.
+// holds it yet. The rows of users and groups stay, and roles go only by a change of configuration.
 func (m *migration) checkDeletedTargets(ctx context.Context, db pg.Querier, l look, f *field.Field) error {
 	target := m.New.Target(f)
 	saved, err := changelog.RecordsSince(ctx, db, target.ID, m.seen)

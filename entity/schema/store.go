@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
@@ -92,7 +93,9 @@ func Sweep(ctx context.Context, runner *txn.Runner, now time.Time) error {
 	existing, err := s.tidy(ctx)
 	for _, r := range model.Part.In(runner.Config.Current()).Removed {
 		if err == nil && r.Declaration != nil && now.Sub(r.At) > KeepRemoved {
-			err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error { queuePurge(tx.Batch, r, existing); return nil })
+			if err = assignment.Purge(ctx, s, r.DefinitionID, r.FieldID); err == nil {
+				err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error { queuePurge(tx.Batch, r, existing); return nil })
+			}
 		}
 	}
 	return errors.Join(err, s.validate(ctx))

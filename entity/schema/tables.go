@@ -102,6 +102,8 @@ func pointedTable(d *model.Definition, f *field.Field) string {
 	switch f.Type {
 	case entitywire.User:
 		return principals.UsersTable
+	case entitywire.Group:
+		return principals.GroupsTable
 	case entitywire.Role:
 		return principals.RolesTable
 	default:

@@ -21,6 +21,7 @@ var goTypes = map[entitywire.FieldType]string{
 	entitywire.Integer: "int64", entitywire.Decimal: "decimal.Decimal", entitywire.Boolean: "bool", entitywire.JSON: "json.RawMessage",
 	entitywire.Date: "sdk.Date", entitywire.Time: "sdk.Time", entitywire.DateTime: "time.Time",
 	entitywire.Money: "sdk.Money", entitywire.Address: "sdk.Address", entitywire.Reference: "uuid.UUID",
+	entitywire.Group: "string", entitywire.Responsibility: "sdk.Assignments",
 }
 
 // systemMembers open every struct. They are optional in JSON, so that a struct can be a command's argument.
@@ -146,7 +147,7 @@ func (g *generator) structure(name, what, path string, shape *field.Shape, syste
 		hostFills := !f.Initial.IsNull() || f.ReadOnly || f.Series != nil || slices.ContainsFunc(shape.Effects, func(e field.Effect) bool { return e.Field == f })
 		if f.Type == entitywire.MultiSelect || f.Type == entitywire.Table {
 			goType = "[]" + goType
-		} else if f.Type != entitywire.JSON && (!f.Required || hostFills) {
+		} else if f.Type != entitywire.JSON && !f.IsResponsibility() && (!f.Required || hostFills) {
 			goType = "*" + goType
 		}
 		g.goNames[f] = []string{members.take(goName(f.Key))}

@@ -13,7 +13,7 @@ import (
 
 var (
 	errStructured = errors.New("a structured value can be compared only with null; name one of its parts")
-	errNoList     = errors.New("in needs a list, a parameter, a MultiSelect field or user.Roles on its right")
+	errNoList     = errors.New("in needs a list, a parameter, a MultiSelect field, user.Roles or user.Groups on its right")
 )
 
 // checker turns the parser's tree into ours, refusing whatever is not listed here.
@@ -83,6 +83,9 @@ func (c *checker) check(tree ast.Node) (*node, error) {
 		}
 		return c.apply(t.Name, t.Arguments...)
 	case *ast.CallNode:
+		if _, isTest := assignmentTests[t.Callee.String()]; isTest {
+			return c.assignmentTest(t.Callee.String(), t.Arguments)
+		}
 		return c.apply(t.Callee.String(), t.Arguments...)
 	default:
 		return nil, fmt.Errorf("%s is not supported here", fault.Quote(tree.String()))
@@ -156,12 +159,14 @@ func (c *checker) in(left, right ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root, name := path(right); root == "user" && name == "Roles" {
+	if root, name := path(right); root == "user" && (name == "Roles" || name == "Groups") {
 		c.Volatile = true
 		if needle, err = convert(needle, value.Text, nil); err != nil {
 			return nil, err
 		}
-		if needle.isWrittenText() {
+		if name == "Groups" {
+			return newNode(formInGroups, value.Boolean, needle), nil
+		} else if needle.isWrittenText() {
 			c.Roles = append(c.Roles, needle.constant.Text())
 		}
 		return newNode(formInRoles, value.Boolean, needle), nil

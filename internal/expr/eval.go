@@ -5,6 +5,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/value"
 )
 
@@ -83,9 +84,12 @@ func (n *node) eval(env *Env) value.Value {
 	case formEqual, formIn:
 		needle := n.args[0].eval(env)
 		return value.OfBool(slices.ContainsFunc(n.args[1:], func(item *node) bool { return equal(needle, item.eval(env)) }))
-	case formInRoles:
-		role := n.args[0].eval(env)
-		return value.OfBool(!role.IsNull() && slices.Contains(env.Roles, role.Text()))
+	case formInRoles, formInGroups:
+		id := n.args[0].eval(env)
+		return value.OfBool(!id.IsNull() && slices.Contains(n.memberships(env), id.Text()))
+	case formResponsible, formAssigned:
+		v, _ := n.place.read(env)
+		return value.OfBool(assignment.Of(v).Holds(n.subjects(env), env.Now))
 	case formCoalesce:
 		if v := n.args[0].eval(env); !v.IsNull() {
 			return v
@@ -99,6 +103,13 @@ func (n *node) eval(env *Env) value.Value {
 	default:
 		return n.constant
 	}
+}
+
+func (n *node) memberships(env *Env) []string {
+	if n.form == formInRoles {
+		return env.Roles
+	}
+	return env.Groups
 }
 
 func (n *node) applyOperator(env *Env) value.Value {

@@ -16,6 +16,7 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 )
@@ -53,6 +54,8 @@ type Column struct {
 	Parts Shape
 	// Link, if set, leads to other rows.
 	Link *Link
+	// Responsibility is set if the value is that of an assignment.List.
+	Responsibility assignment.Responsibility
 	// Field identifies the column in a Use.
 	Field any
 }
@@ -87,7 +90,7 @@ type Env struct {
 	// Other may be nil, and all of it is then empty.
 	Record, Other []value.Value
 	UserID        string
-	Roles         []string
+	Roles, Groups []string
 	// Now is in the zone of today.
 	Now time.Time
 	// Follow returns the record that a reference leads to, or nil.
@@ -105,6 +108,8 @@ type Expression struct {
 	Links []*Link
 	// Uses lists where its source names a column.
 	Uses []Use
+	// Fields lists every column that it reads, of any record, also through statements.
+	Fields []any
 	// Roles lists the roles that it looks for by name.
 	Roles []string
 	// Volatile is set if it reads the time or the user.
@@ -126,9 +131,10 @@ type node struct {
 	kind value.Kind
 	args []*node
 
-	constant value.Value // formConstant
-	place    place       // formColumn, formLenChoices and the forms over rows
-	operator *operator   // formOperator
+	constant value.Value                        // formConstant
+	place    place                              // formColumn, formLenChoices, and the forms over rows and assignments
+	operator *operator                          // formOperator
+	subject  func(id string) assignment.Subject // formAssigned, if it asks about one
 	// perRecord is set if the result depends on the record. Any other node is a bound value in SQL.
 	perRecord bool
 }
@@ -163,6 +169,9 @@ const (
 	formEqual
 	formIn // The first operand is among the others.
 	formInRoles
+	formInGroups
+	formResponsible
+	formAssigned
 	formInChoices
 	formLenChoices
 	formAny

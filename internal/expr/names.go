@@ -53,7 +53,7 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 		c.Volatile = true
 		return newNode(formUserID, value.Text), nil
 	case root == "user":
-		return nil, errors.New("user has only Id, and Roles on the right of in")
+		return nil, errors.New("user has only Id, and Roles and Groups on the right of in")
 	case root == "params":
 		raw, err := c.param(name)
 		if err != nil {
@@ -67,7 +67,9 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if link := p.column.Link; link != nil && link.Many {
+	if p.column.Responsibility != "" {
+		return nil, fmt.Errorf("%s is a responsibility; use responsible, assigned, assignedToUser or assignedToGroup", t)
+	} else if link := p.column.Link; link != nil && link.Many {
 		return nil, fmt.Errorf("%s has many rows; use any, all, none, count, sum or len", t)
 	}
 	return &node{form: formColumn, kind: p.column.Kind, place: p, perRecord: p.root != rootOther}, nil

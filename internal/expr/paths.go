@@ -26,7 +26,7 @@ func (c *checker) locate(t *ast.MemberNode) (p place, err error) {
 	if p.column, found = shape(name.Value); !found {
 		return p, fmt.Errorf("there is no field %s", fault.Quote(name.Value))
 	}
-	if !c.inStatement {
+	if c.Fields = append(c.Fields, p.column.Field); !c.inStatement {
 		c.Uses = append(c.Uses, Use{name.Location().From, name.Location().To, p.column.Field})
 	}
 	if slots := [...]*[]int{&c.Slots, &c.OtherSlots, nil}[p.root]; slots != nil && len(p.via) == 0 && !slices.Contains(*slots, p.column.Slot) {

@@ -127,8 +127,12 @@ func (w sqlWriter) test(n *node) string {
 		return w.equal(n.args[0], n.args[1])
 	case formIn:
 		return w.in(n.args[0], n.args[1:])
-	case formInRoles:
-		return "(" + w.value(n.args[0]) + " = ANY(" + w.args.Bind(w.env.Roles, "text[]") + "))"
+	case formInRoles, formInGroups:
+		return "(" + w.value(n.args[0]) + " = ANY(" + w.args.Bind(n.memberships(w.env), "text[]") + "))"
+	case formResponsible, formAssigned:
+		return w.along(n.place, asTest, func(alias string) string {
+			return n.place.column.Responsibility.HoldsSQL(alias, n.subjects(w.env), w.env.Now, w.args)
+		})
 	case formOperator:
 		return w.operation(n)
 	default:

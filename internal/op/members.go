@@ -2,7 +2,9 @@ package op
 
 import (
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/sdk/wire"
@@ -31,6 +33,18 @@ func Limit(asked int) (int, error) {
 		return DefaultLimit, nil
 	}
 	return asked, nil
+}
+
+// Before reads the cursor of a list that runs from the highest id down.
+func Before(cursor string) (int64, error) {
+	if cursor == "" {
+		return math.MaxInt64, nil
+	}
+	id, err := strconv.ParseInt(cursor, 10, 64)
+	if err != nil || id < 1 {
+		return 0, ErrBadCursor
+	}
+	return id, nil
 }
 
 // CheckRowVersion compares the version that a request sent with the current one.

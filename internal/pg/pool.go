@@ -38,6 +38,9 @@ const PlanFreely = `
 	SELECT set_config('enable_seqscan', 'on', true), set_config('plan_cache_mode', 'auto', true),
 	       set_config('statement_timeout', $1, true)`
 
+// LimitTime is the limit of PlanFreely alone, for a query whose plan follows from its shape.
+const LimitTime = `SELECT set_config('statement_timeout', $1, true)`
+
 // PlanByKey undoes PlanFreely within a transaction.
 const PlanByKey = `
 	SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true),

@@ -107,7 +107,7 @@ func aggregate(ctx context.Context, see note) {
 		must(uses.Create(ctx, schema.Use{Part: part.ID, At: new(time.Date(2027, 6, 30, hour, 0, 0, 0, time.UTC)), Cost: amount("987654321098765432.11")}))
 	}
 	for _, group := range must(uses.Aggregate(ctx, sdk.Query{Filter: "record.part.sku == 'a1'"}, sdk.Aggregate{
-		GroupBy: []entitywire.Group{{Field: "at", Bucket: entitywire.Month}}, TimeZone: "Europe/Berlin",
+		GroupBy: []entitywire.GroupKey{{Field: "at", Bucket: entitywire.Month}}, TimeZone: "Europe/Berlin",
 		Measures: []entitywire.Measure{{Function: entitywire.Count}, {Function: entitywire.Sum, Field: "cost"}},
 	})) {
 		var month sdk.Date

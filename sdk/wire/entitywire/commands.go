@@ -89,6 +89,7 @@ type MergeRequest struct {
 	Sources []Item
 	Reason  string
 	Expect
+	Show
 }
 
 // MoveRequest gives a record its place in a manual order. With no neighbour, that is the end.
@@ -97,6 +98,7 @@ type MoveRequest struct {
 	AfterID    uuid.UUID `json:"AfterId,omitzero"`
 	BeforeID   uuid.UUID `json:"BeforeId,omitzero"`
 	Expect
+	Show
 }
 
 // DryRunRequest tries a create or, with a RowVersion, an update.

@@ -59,6 +59,13 @@ type Field struct {
 	// Hierarchy lists the references that lead up from Target, for pickers.
 	Hierarchy []string `json:",omitzero"`
 	Fields    []Field  `json:",omitzero"`
+	// Single gives a Responsibility one holder at a time. AssignCreator makes that a record's creator by default.
+	Single        bool `json:",omitzero"`
+	AssignCreator bool `json:",omitzero"`
+
+	// ViewRoles and EditRoles, if they list any, let only those roles see or write the field.
+	ViewRoles []string `json:",omitempty"`
+	EditRoles []string `json:",omitempty"`
 
 	// These hold expressions, but for ReadOnly.
 
@@ -125,6 +132,8 @@ const (
 	Reference        FieldType = "Reference"
 	User             FieldType = "User"
 	Role             FieldType = "Role"
+	Group            FieldType = "Group"
+	Responsibility   FieldType = "Responsibility"
 	Table            FieldType = "Table"
 	InverseReference FieldType = "InverseReference"
 )
@@ -133,7 +142,7 @@ const (
 func (FieldType) Enum() []FieldType {
 	return []FieldType{
 		String, Text, Markdown, Integer, Decimal, Boolean, JSON, Date, Time, DateTime, Select, MultiSelect,
-		Money, Address, Reference, User, Role, Table, InverseReference,
+		Money, Address, Reference, User, Role, Group, Responsibility, Table, InverseReference,
 	}
 }
 
@@ -154,38 +163,4 @@ type Rule struct {
 	Check   string
 	Field   string `json:",omitzero"`
 	Message string
-}
-
-// Statement allows a role some actions, on the records for which Where holds.
-type Statement struct {
-	Role  string
-	Allow []Action
-	Where string `json:",omitzero"`
-}
-
-// Action is something that a caller does to a record.
-type Action string
-
-// The actions that a statement can allow.
-const (
-	View        Action = "View"
-	Create      Action = "Create"
-	Update      Action = "Update"
-	Archive     Action = "Archive"
-	Restore     Action = "Restore"
-	Delete      Action = "Delete"
-	Merge       Action = "Merge"
-	ViewHistory Action = "ViewHistory"
-	Export      Action = "Export"
-	Comment     Action = "Comment"
-	Attach      Action = "Attach"
-	Tag         Action = "Tag"
-	Assign      Action = "Assign"
-)
-
-// Enum lists the actions.
-func (Action) Enum() []Action {
-	return []Action{
-		View, Create, Update, Archive, Restore, Delete, Merge, ViewHistory, Export, Comment, Attach, Tag, Assign,
-	}
 }

@@ -58,6 +58,7 @@ type QueryRequest struct {
 	Include []string `json:",omitzero"`
 	Count   bool     `json:",omitzero"`
 	wire.PageRequest
+	Show
 }
 
 // GetRequest asks for one record.
@@ -66,6 +67,7 @@ type GetRequest struct {
 	At string `json:",omitzero"`
 	// Include lists paths, with commas between them.
 	Include string `json:",omitzero"`
+	Show
 }
 
 // CandidatesRequest asks for the records that a reference may point to.
@@ -84,15 +86,15 @@ type CandidatesRequest struct {
 type AggregateRequest struct {
 	Match
 	// Rows names a table. Its rows are then counted, and paths may start with its key.
-	Rows     string    `json:",omitzero"`
-	GroupBy  []Group   `json:",omitzero"`
-	Measures []Measure `json:",omitzero"`
+	Rows     string     `json:",omitzero"`
+	GroupBy  []GroupKey `json:",omitzero"`
+	Measures []Measure  `json:",omitzero"`
 	// TimeZone is where buckets begin. The default is the workspace's.
 	TimeZone string `json:",omitzero"`
 }
 
-// Group is something that an aggregate is grouped by.
-type Group struct {
+// GroupKey is something that an aggregate is grouped by.
+type GroupKey struct {
 	Field  string
 	Bucket Bucket `json:",omitzero"`
 }

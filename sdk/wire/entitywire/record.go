@@ -27,6 +27,9 @@ type Record struct {
 	Values      Values
 	// Included holds the records that a read asked for with Include, by the field that leads to them.
 	Included map[string][]Record `json:",omitzero"`
+	// With WithActions, Actions says what the caller may do next, and ReadOnly which fields they cannot edit.
+	Actions  []Action `json:",omitzero"`
+	ReadOnly []string `json:",omitzero"`
 }
 
 // Expect is part of every request that writes records.
@@ -62,6 +65,7 @@ type CreateRequest struct {
 	ID     uuid.UUID `json:"Id,omitzero"`
 	Values Values
 	Expect
+	Show
 }
 
 // UpdateRequest changes a record. A missing key keeps its value, and null clears it.
@@ -69,6 +73,7 @@ type UpdateRequest struct {
 	RowVersion string
 	Values     Values
 	Expect
+	Show
 }
 
 // LifecycleRequest archives, restores or deletes a record.
@@ -76,11 +81,13 @@ type LifecycleRequest struct {
 	RowVersion string
 	Reason     string
 	Expect
+	Show
 }
 
 // CompositeRequest saves several records, all or none.
 type CompositeRequest struct {
 	Steps []Step
+	Show
 }
 
 // Step is one save of a composite.

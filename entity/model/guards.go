@@ -1,0 +1,168 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// maxLimitedViews is how many combinations of roles a view remembers its limited forms for.
+const maxLimitedViews = 1024
+
+// ErrHiddenValue stands for a refusal that would tell of a field which the caller may not see.
+var ErrHiddenValue = fault.Refused("field.hidden", "With these values, a field that you may not see is missing or not valid.")
+
+// fieldRoles notes the roles that fields name.
+func (c *compiler) fieldRoles() {
+	for _, f := range c.AllFields() {
+		for _, role := range f.ViewRoles {
+			c.roles, c.Catalog.viewRoles[role] = append(c.roles, [2]string{c.Member(f) + ".ViewRoles", role}), true
+		}
+		for _, role := range f.EditRoles {
+			c.roles = append(c.roles, [2]string{c.Member(f) + ".EditRoles", role})
+		}
+	}
+}
+
+// guard gives each field its Guards, once every definition is compiled.
+func (c *Catalog) guard() {
+	inputs, done := map[*field.Field][]any{}, map[*field.Field]bool{}
+	for _, d := range c.byID {
+		for _, f := range d.AllFields() {
+			for _, effect := range d.ShapeOf(f).Effects {
+				if effect.Field == f && effect.Computed {
+					inputs[f] = effect.Value.Fields
+				}
+			}
+		}
+	}
+	var guard func(f *field.Field)
+	guard = func(f *field.Field) {
+		if done[f] {
+			return
+		} else if done[f] = true; len(f.ViewRoles) > 0 {
+			f.Guards = [][]string{f.ViewRoles}
+		}
+		for _, input := range append([]any{f.Owner, f.Source, f.Back}, inputs[f]...) {
+			if shown, _ := input.(*field.Field); shown != nil {
+				guard(shown)
+				f.Guards = append(f.Guards, shown.Guards...)
+			}
+		}
+		slices.SortFunc(f.Guards, slices.Compare)
+		f.Guards = slices.CompactFunc(f.Guards, slices.Equal)
+	}
+	for _, d := range c.byID {
+		for _, f := range d.Everything {
+			guard(f)
+			for _, part := range f.Parts {
+				guard(part)
+			}
+		}
+	}
+}
+
+// For returns the view without the fields that are hidden from a caller.
+func (v *View) For(caller *op.Caller) *View {
+	if len(v.Catalog.viewRoles) == 0 || op.Administrators.Allows(caller) {
+		return v
+	}
+	held := " "
+	for _, role := range caller.Roles {
+		if v.Catalog.viewRoles[role] {
+			held += role + " "
+		}
+	}
+	return v.limitedTo(held)
+}
+
+// limitedViews holds the limited forms of one view.
+type limitedViews struct {
+	byRoles sync.Map
+	count   atomic.Int32
+}
+
+// limitedTo takes a View's held. It passes on nil, and with "" any view.
+func (v *View) limitedTo(held string) *View {
+	if v == nil || held == "" {
+		return v
+	}
+	if known, ok := v.limited.byRoles.Load(held); ok {
+		limited, _ := known.(*View)
+		return limited
+	}
+	seer := &View{held: held}
+	limited := newView(v.Definition, v.Key, func(f *field.Field) string {
+		if !seer.Sees(f) {
+			return ""
+		}
+		return v.KeyOf(f)
+	})
+	if limited.names, limited.held = v.names, held; v.limited.count.Load() < maxLimitedViews {
+		v.limited.count.Add(1)
+		v.limited.byRoles.Store(held, limited)
+	}
+	return limited
+}
+
+// Sees reports whether the view's caller may see a field, of any definition.
+func (v *View) Sees(f *field.Field) bool {
+	return v.held == "" || f.VisibleTo(func(role string) bool { return strings.Contains(v.held, " "+role+" ") })
+}
+
+// SeesAll is Sees for several fields.
+func (v *View) SeesAll(fields ...*field.Field) bool {
+	return !slices.ContainsFunc(fields, func(f *field.Field) bool { return !v.Sees(f) })
+}
+
+// Today returns the same caller's view by today's keys.
+func (v *View) Today() *View { return v.own.limitedTo(v.held) }
+
+// KnownStatements lists the named statements that read nothing which is hidden from the caller.
+func (v *View) KnownStatements() (known []entitywire.NamedStatement) {
+	for i, s := range v.Declared.Statements {
+		if v.held == "" || v.SeesAll(v.statementInputs[i]...) {
+			known = append(known, s)
+		}
+	}
+	return known
+}
+
+// SearchTargets lists those that the caller may see, with all that leads to them.
+func (v *View) SearchTargets() []SearchTarget {
+	return slices.DeleteFunc(slices.Clone(v.search), func(t SearchTarget) bool {
+		return !v.Sees(t.field) || slices.ContainsFunc(t.Via, func(hop Hop) bool { return !v.Sees(hop.Field) })
+	})
+}
+
+// Tree returns the Parent, or nil if there is none that the caller may see.
+func (v *View) Tree() *field.Field {
+	if v.Parent == nil || !v.Sees(v.Parent) {
+		return nil
+	}
+	return v.Parent
+}
+
+// Locate puts a refusal at its path. Of a hidden field, only a rule's own words are passed on.
+func (v *View) Locate(p Path, problem *fault.Error) *fault.Error {
+	f := cmp.Or(p.Cell, p.Field)
+	if f == nil || v.Sees(f) {
+		return problem.At(v.Name(p))
+	}
+	if code := problem.Problems[0].Code; !slices.ContainsFunc(v.Rules, func(r Rule) bool { return r.Code == code }) {
+		problem = ErrHiddenValue.New()
+	}
+	return problem.At(v.KeyOf(p.Field))
+}
+
+// mayEdit reports whether the caller's roles let them write a field.
+func mayEdit(caller *op.Caller, f *field.Field) bool {
+	return op.Administrators.Allows(caller) || f.VisibleTo(caller.Has) && (len(f.EditRoles) == 0 || slices.ContainsFunc(f.EditRoles, caller.Has))
+}

@@ -1,0 +1,187 @@
+package entity
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/entity/field"
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/internal/assignment"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+)
+
+// ErrNoResponsibility reports a key that no Responsibility has.
+var ErrNoResponsibility = fault.NotFound("responsibilities.notFound", "The definition has no such Responsibility field.")
+
+func (m *Module) responsibilityOperations() []*op.Operation {
+	const path = recordPath + "/responsibilities"
+	return []*op.Operation{
+		op.Read(op.Spec{
+			Name: "responsibilities.list", Method: http.MethodGet, Path: path, Access: op.SignedIn,
+			Summary: "Get a record's assignments, newest first, and their version",
+			Errors:  []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrBadLimit, op.ErrBadCursor},
+		}, ofRecord(m.assignments)),
+		op.Transactional(op.Spec{
+			Name: "responsibilities.replace", Method: http.MethodPut, Path: path + "/{field}", Access: op.SignedIn,
+			Summary: "Replace the present and future assignments of one responsibility",
+			Errors: slices.Concat(changeErrors, reasonErrors, []*fault.Code{
+				ErrNoResponsibility, assignment.ErrInvalid, field.ErrReference, field.ErrRequired, field.ErrReadOnly, save.ErrArchived,
+			}),
+		}, m.assign),
+	}
+}
+
+func (m *Module) assignments(ctx context.Context, call *op.Call, view *model.View, id uuid.UUID, req wire.AssignmentsRequest) (result wire.Assignments, _ error) {
+	limit, err := op.Limit(req.Limit)
+	if err != nil {
+		return result, err
+	}
+	before, err := op.Before(req.Cursor)
+	if err != nil {
+		return result, err
+	}
+	// The version comes first, so that it is never newer than the assignments that it is sent back for.
+	version, err := assignment.Version(ctx, m.runner.Pool, view.ID, id)
+	if err != nil {
+		return result, err
+	}
+	keys := map[assignment.Responsibility]string{}
+	for _, f := range view.Responsibilities {
+		if view.KeyOf(f) != "" {
+			keys[view.Responsibility(f)] = view.KeyOf(f)
+		}
+	}
+	stored, err := assignment.Timeline(ctx, m.runner.Pool, id, slices.Collect(maps.Keys(keys)), req.Closed, before, limit+1)
+	if err != nil {
+		return result, err
+	}
+	row, err := m.reader.Visible(ctx, call, view, id)
+	if err == nil && req.Closed {
+		err = m.reader.Require(ctx, call, view, entitywire.ViewHistory, row)
+	}
+	page := op.PageOf(stored, limit, func(s assignment.Stored) string { return pg.Version(s.ID) })
+	for _, s := range page.Items {
+		result.Items = append(result.Items, wire.AssignmentEntry{
+			Responsibility: keys[s.Responsibility], Assignment: s.Wire(), Closed: s.Closed, AssignedBy: s.AssignedBy, Reason: s.Reason,
+		})
+	}
+	result.RowVersion, result.NextCursor = pg.Version(version), page.NextCursor
+	return result, err
+}
+
+// assigning is a change to one responsibility of a record, which is locked.
+type assigning struct {
+	call     *op.Call
+	tx       *txn.Tx
+	view     *model.View
+	row      model.Row
+	linked   query.Linked
+	subjects save.Subjects
+}
+
+// assign may take the record out of the caller's own access: that is a handover. Its result has
+// only the version, so a replay has nothing to hide.
+func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire.AssignRequest) (result wire.Assigned, _ error) {
+	view, id, err := namedRecord(call)
+	if err != nil {
+		return result, err
+	}
+	wanted, malformed := assignment.Read(req.Subjects)
+	a := &assigning{call: call, tx: tx, view: view}
+	if err := a.lock(ctx, id, wanted); err != nil {
+		return result, err
+	}
+	version, err := assignment.Version(ctx, tx.DB(), view.ID, id)
+	if err != nil {
+		return result, err
+	}
+	f, reason := view.Field(call.Param("field")), strings.TrimSpace(req.Reason)
+	if f == nil || !f.IsResponsibility() {
+		return result, ErrNoResponsibility
+	} else if req.Subjects == nil {
+		malformed = assignment.ErrInvalid.Msgf("Subjects is required. To close every assignment, send an empty list.")
+	}
+	if problem := cmp.Or(op.CheckRowVersion(req.RowVersion, pg.Version(version)), save.RequireReason(reason)); problem != nil {
+		return result, problem
+	} else if malformed != nil {
+		return result, malformed.At("Subjects")
+	}
+	change := assignment.Change{
+		Responsibility: view.Responsibility(f), Owner: id, Old: assignment.Of(a.row[f.Slot]), Version: version + 1, Now: call.Now, Actor: call.Caller.ID, Reason: reason,
+	}
+	if change.New, err = a.decide(ctx, f, wanted); err != nil || slices.Equal(change.New.Wire(), change.Old.Wire()) {
+		return wire.Assigned{RowVersion: req.RowVersion}, err
+	}
+	assignment.Queue(tx.Batch, view.Table, change)
+	tx.Log(save.AssignmentEntry(call, view.Definition, f, change))
+	return wire.Assigned{RowVersion: pg.Version(change.Version)}, nil
+}
+
+// lock takes the same locks as a save of the record, and admits the caller.
+func (a *assigning) lock(ctx context.Context, id uuid.UUID, wanted assignment.List) error {
+	view, batch := a.view, a.tx.Batch
+	batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, view.Lock)
+	batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id)
+	batch.Queue(query.ByIDs(view.Definition, view.Whole.SQL), pg.IDs([]uuid.UUID{id})).Query(view.Whole.Each(func(row model.Row, _ [][]byte) { a.row = row }))
+	a.subjects.Want(wanted.Subjects()...)
+	a.subjects.Queue(batch)
+	if err := a.tx.Flush(ctx); err != nil {
+		return err
+	}
+	return a.settle(ctx, func() error {
+		switch {
+		case a.row == nil || !view.Allows(a.call, entitywire.View, a.row, a.linked.Follow):
+			return model.ErrNoRecord
+		case !view.Allows(a.call, entitywire.Assign, a.row, a.linked.Follow):
+			return view.Forbidden(entitywire.Assign)
+		case a.row.Archived():
+			return save.ErrArchived
+		}
+		return nil
+	})
+}
+
+// settle returns what a check gives once the records that it follows references to are fetched.
+func (a *assigning) settle(ctx context.Context, check func() error) (refusal error) {
+	send := func(queue func(*pgx.Batch)) error { queue(a.tx.Batch); return a.tx.Flush(ctx) }
+	if err := query.Settle(&a.linked, []bool{true}, send, func(bool) func() { refusal = check(); return func() {} }); err != nil {
+		return err
+	}
+	return refusal
+}
+
+// decide returns the next list, if the field's own settings let the caller make it.
+func (a *assigning) decide(ctx context.Context, f *field.Field, wanted assignment.List) (assignment.List, error) {
+	old := assignment.Of(a.row[f.Slot])
+	next, problem := old.Replace(wanted, a.call.Now, f.Single)
+	if problem != nil {
+		return nil, problem.At("Subjects")
+	}
+	for _, subject := range next.Subjects() {
+		if !a.subjects.Has(subject, slices.Contains(old.Subjects(), subject)) {
+			return nil, f.Dangling().At("Subjects")
+		}
+	}
+	return next, a.settle(ctx, func() error {
+		var problems fault.List
+		edit := &model.Edit{Definition: a.view.Definition, Call: a.call, Old: a.row, New: slices.Clone(a.row), Follow: a.linked.Follow}
+		edit.New[f.Slot], edit.Report = next.Value(), func(_ model.Path, problem *fault.Error) { problems.Add(problem.At("Subjects")) }
+		edit.CheckEditable()
+		edit.CheckValues()
+		return problems.Err()
+	})
+}
