@@ -24,7 +24,7 @@ func TestEveryOperationIsClosedByDefault(t *testing.T) {
 	ws := New(t).Define(`{Key: thing}`)
 	record, nobody := ws.Create("thing", Values{}), ws.User("nobody")
 	public := []string{"auth.login", "auth.providers", "auth.startProvider", "auth.finishProvider", "api.openapi", "api.errors"}
-	forAnyUser := []string{"auth.me", "auth.logout", "auth.changePassword", "auth.sessions"}
+	forAnyUser := []string{"auth.me", "auth.logout", "auth.changePassword", "auth.sessions", "auth.endSession", "auth.linkProvider"}
 
 	var document struct {
 		Paths map[string]map[string]struct{ OperationID string }
@@ -48,7 +48,8 @@ func TestEveryOperationIsClosedByDefault(t *testing.T) {
 			if operation.OperationID == "records.composite" {
 				body = `{"Steps": [{"StepId": "a", "Kind": "Create", "Entity": "thing"}]}`
 			}
-			if answer := nobody.Do(method, path, body); answer.Status != 403 && answer.Status != 404 {
+			mayHide := !strings.HasPrefix(path, "admin/") // There, a 404 for a made-up id would mean that the caller was let in.
+			if answer := nobody.Do(method, path, body); answer.Status != 403 && (answer.Status != 404 || !mayHide) {
 				t.Errorf("%s gave a user without rights %d", operation.OperationID, answer.Status)
 			}
 		}

@@ -1,9 +1,7 @@
 package events
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"net/http"
 	"strconv"
 
@@ -23,14 +21,26 @@ func auditOperation(db pg.Querier) *op.Operation {
 		if err != nil {
 			return page, err
 		}
-		before, err := strconv.ParseInt(cmp.Or(req.Cursor, strconv.Itoa(math.MaxInt64)), 10, 64)
+		newest, err := newestOfPage(ctx, db, req.Cursor)
 		if err != nil {
-			return page, op.ErrBadCursor
+			return page, err
 		}
-		entries, full, err := changelog.Audit(ctx, db, req, before, limit+1)
+		entries, full, err := changelog.Audit(ctx, db, req, newest, limit+1)
 		if full && len(entries) <= limit {
 			return wire.Page[wire.LogEntry]{Items: entries, NextCursor: &entries[len(entries)-1].Cursor}, err
 		}
 		return op.PageOf(entries, limit, func(e wire.LogEntry) string { return e.Cursor }), err
 	})
+}
+
+// newestOfPage starts a first page at a settled id, so that no entry commits later among those that it lists.
+func newestOfPage(ctx context.Context, db pg.Querier, cursor string) (int64, error) {
+	if cursor == "" {
+		return changelog.Settled(ctx, db)
+	}
+	last, err := strconv.ParseInt(cursor, 10, 64)
+	if err != nil || last < 1 {
+		return 0, op.ErrBadCursor
+	}
+	return last - 1, nil
 }

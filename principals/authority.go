@@ -29,11 +29,11 @@ var (
 // ErrBeyondOwn reports a caller who would grant, take away or take over more than they hold.
 var ErrBeyondOwn = fault.Forbidden("principals.beyondOwnAccess", "You can grant or take away only what you hold yourself.")
 
-// holdsRole lets an administrator give any role but owner. A function that acts as the system is
-// no owner either, so that deploying code is no way to become one.
+// holdsRole lets an administrator give any role but owner. A function is no owner either, even
+// when an owner calls it, so that deploying code is no way to become one.
 func holdsRole(call *op.Call, role string) bool {
 	if role == principalwire.Owner {
-		return call.Caller.Has(role) && (call.Caller != op.System || call.Parent == nil)
+		return call.Caller.Has(role) && call.Parent == nil
 	}
 	return op.Administrators.Allows(call.Caller) || call.Caller.Has(role)
 }
@@ -42,7 +42,11 @@ func holdsRole(call *op.Call, role string) bool {
 // and one to a group that the caller is not in.
 func mayChange(call *op.Call, old, next *principalwire.User) *fault.Error {
 	for _, role := range slices.Concat(old.RoleIDs, next.RoleIDs) {
-		if !holdsRole(call, role) {
+		switch {
+		case holdsRole(call, role):
+		case call.Caller.Has(role):
+			return ErrBeyondOwn.Msgf("A function cannot make or change an owner.")
+		default:
 			return ErrBeyondOwn.Msgf("Only someone who holds the role %s may give it, or change a user who has it.", role)
 		}
 	}

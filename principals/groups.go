@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"reflect"
 
 	"github.com/jackc/pgx/v5"
 
@@ -110,10 +111,14 @@ func createGroup(ctx context.Context, call *op.Call, tx *txn.Tx, req principalwi
 	return storeGroup(ctx, call, tx, "group.Create", principalwire.Group{ID: id}, principalwire.UpdateRequest{Name: &req.Name, ExtendedData: req.ExtendedData})
 }
 
+// storeGroup writes nothing if nothing has changed.
 func storeGroup(ctx context.Context, call *op.Call, tx *txn.Tx, kind string, group principalwire.Group, change principalwire.UpdateRequest) (principalwire.Group, error) {
+	old := group
 	group.Name = *cmp.Or(change.Name, &group.Name)
 	if problem := cmp.Or(checkName("Name", group.Name), replaceExtended(&group.ExtendedData, change.ExtendedData)); problem != nil {
 		return group, problem
+	} else if reflect.DeepEqual(group, old) {
+		return group, nil
 	}
 	err := tx.DB().QueryRow(ctx, `
 		UPDATE purlin.groups SET version = version + 1, name = $2, extended_data = $3 WHERE id = $1 RETURNING version::text`,

@@ -51,6 +51,17 @@ func (m *Module) catalog(snapshot *config.Snapshot) map[string]principalwire.Per
 	return catalog
 }
 
+// checkKnown refuses a key that is not in the catalog. A role may keep one that has left it.
+func (m *Module) checkKnown(snapshot *config.Snapshot, stored principalwire.Role, keys ...string) *fault.Error {
+	catalog := m.catalog(snapshot)
+	for _, key := range keys {
+		if _, known := catalog[key]; !known && !slices.Contains(stored.Permissions, key) {
+			return ErrUnknownPermission.Msgf("No operation or deployed function asks for %s. GET admin/permissions lists the keys.", fault.Quote(key)).At("Permissions")
+		}
+	}
+	return nil
+}
+
 func (m *Module) permissionOperations() []*op.Operation {
 	changeErrors := []*fault.Code{ErrNoRole, ErrInvalid, ErrUnknownPermission, ErrBeyondOwn}
 	single := func(name, method, summary string, held bool) *op.Operation {
@@ -62,7 +73,11 @@ func (m *Module) permissionOperations() []*op.Operation {
 			if err != nil {
 				return role, err
 			}
-			role.Permissions = with(role.Permissions, call.Param("permission"), held)
+			key := call.Param("permission")
+			if problem := m.checkKnown(call.Config, role, key); problem != nil { // A mistyped revocation must not look done.
+				return role, problem
+			}
+			role.Permissions = with(role.Permissions, key, held)
 			return m.saveRole(ctx, call, tx, role)
 		})
 	}

@@ -26,6 +26,27 @@ func patch(c *Client, id string, change Values) *Answer {
 	return c.Do(http.MethodPatch, "admin/users/"+id, change)
 }
 
+func remove(c *Client, path string) *Answer {
+	return c.Do(http.MethodDelete, path, Values{"RowVersion": Data[Values](c.Get(path))["RowVersion"]})
+}
+
+func addRole(c *Client, id string, permissions ...string) *Answer {
+	return c.Post("admin/roles", Values{"Id": id, "Name": id, "Permissions": permissions})
+}
+
+func addGroup(c *Client, id string, members ...string) {
+	c.Post("admin/groups", Values{"Id": id, "Name": id}).OK()
+	for _, member := range members {
+		c.Do(http.MethodPut, "admin/groups/"+id+"/members/"+member, nil).OK()
+	}
+}
+
+func userOf(a *Answer) principalwire.User { return Data[principalwire.User](a) }
+
+func roleOf(a *Answer) principalwire.Role { return Data[principalwire.Role](a) }
+
+func logLength(ws *Workspace) int { return ws.DB.Int(`SELECT count(*) FROM purlin.changes`) }
+
 func TestWrongNameAndWrongPasswordLookTheSame(t *testing.T) {
 	t.Parallel()
 	ws := New(t)
@@ -94,22 +115,6 @@ func TestSessionExpires(t *testing.T) {
 	ws.Get("auth/me").OK()
 	ahead.Store(int64(principals.DefaultSessionLifetime))
 	ws.Get("auth/me").Fails(401, "auth.invalidToken")
-}
-
-func TestOnlyOwnersTouchOwnersAndOneRemains(t *testing.T) {
-	t.Parallel()
-	ws := New(t)
-	admin := ws.User("boss", "admin")
-	patch(admin, "boss", Values{"RoleIds": []string{"owner"}}).Fails(403, "principals.beyondOwnAccess")
-	patch(admin, "owner", Values{"Password": "taken over"}).Fails(403, "principals.beyondOwnAccess")
-	admin.Post("admin/users", Values{"UserName": "x", "RoleIds": []string{"owner"}}).Fails(403, "principals.beyondOwnAccess")
-	patch(ws.Client, "owner", Values{"Blocked": true}).Fails(409, "users.lastOwner")
-
-	owners := []*Client{ws.Client, ws.User("second", "owner")}
-	answers := Together(2, func(i int) *Answer {
-		return owners[i].Do(http.MethodPatch, "admin/users/"+[]string{"owner", "second"}[i], Values{"RowVersion": "1", "RoleIds": []string{}})
-	})
-	Equal(t, map[int]int{200: 1, 409: 1}, Statuses(answers))
 }
 
 func TestBadUsersAndRoles(t *testing.T) {

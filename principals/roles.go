@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -104,6 +105,9 @@ func (m *Module) roleOperations() []*op.Operation {
 					return none, ErrInUse.Msgf("The role %s is still named by %s.", role.ID, what)
 				}
 			}
+			if err := mayDeleteRole(ctx, call, tx.DB(), role); err != nil {
+				return none, err
+			}
 			return none, deleteRole(ctx, call, tx, role)
 		}),
 	}
@@ -132,19 +136,16 @@ func (m *Module) createRole(ctx context.Context, call *op.Call, tx *txn.Tx, role
 	return m.saveRole(ctx, call, tx, role)
 }
 
-// saveRole writes nothing if nothing has changed. A permission that has left the catalog may stay.
+// saveRole writes nothing if nothing has changed.
 func (m *Module) saveRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) (principalwire.Role, error) {
 	roles := RolesPart.In(call.Config)
 	if problem := roles.check(call, &role); problem != nil {
 		return role, problem
 	}
-	old, catalog := roles[role.ID], m.catalog(call.Config)
-	for _, key := range role.Permissions {
-		if _, known := catalog[key]; !known && !slices.Contains(old.Permissions, key) {
-			return role, ErrUnknownPermission.Msgf("No operation or deployed function asks for %s. GET admin/permissions lists the keys.", fault.Quote(key)).At("Permissions")
-		}
-	}
-	if reflect.DeepEqual(role, old) {
+	old := roles[role.ID]
+	if problem := m.checkKnown(call.Config, old, role.Permissions...); problem != nil {
+		return role, problem
+	} else if reflect.DeepEqual(role, old) {
 		return role, nil
 	}
 	return storeRole(ctx, call, tx, role)
@@ -161,6 +162,8 @@ func (r Roles) check(call *op.Call, role *principalwire.Role) *fault.Error {
 		if role.Name = cmp.Or(role.Name, old.Name); role.Name != old.Name {
 			return ErrProtected.Msgf("The built-in role %s keeps its name, %q.", role.ID, old.Name).At("Name")
 		}
+	} else if builtIn := strings.ToLower(role.ID); slices.Contains(builtInRoles, builtIn) {
+		return ErrInvalid.Msgf("The id %s is too like that of the built-in role %s.", role.ID, builtIn).At("Id")
 	}
 	var problems fault.List
 	if !exists && len(r) >= MaxRoles || len(role.Permissions) > MaxPermissions {
@@ -193,7 +196,8 @@ func storeRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwir
 	return role, call.Audit(tx, kind, role.ID, role)
 }
 
-func deleteRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) error {
+// mayDeleteRole refuses early, so that a plan fails as its apply would.
+func mayDeleteRole(ctx context.Context, call *op.Call, db pg.Querier, role principalwire.Role) error {
 	if slices.Contains(builtInRoles, role.ID) {
 		return ErrProtected
 	} else if problem := mayGrant(call, role.Permissions, nil); problem != nil {
@@ -204,6 +208,15 @@ func deleteRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwi
 			return ErrInUse.Msgf("The role %s is still named by the identity provider %s.", role.ID, key)
 		}
 	}
+	var holders int
+	err := db.QueryRow(ctx, `SELECT count(*) FROM purlin.user_roles WHERE role_id = $1`, role.ID).Scan(&holders)
+	if holders > 0 {
+		return ErrInUse.Msgf("The role %s cannot be deleted while users hold it: %d. Take it from them first.", role.ID, holders)
+	}
+	return err
+}
+
+func deleteRole(ctx context.Context, call *op.Call, tx *txn.Tx, role principalwire.Role) error {
 	_, err := tx.DB().Exec(ctx, `DELETE FROM purlin.roles WHERE id = $1`, role.ID)
 	if pg.Failure(err).Code == pg.ForeignKeyViolation {
 		return ErrInUse.Msgf("The role %s cannot be deleted while a user holds it, or a record has it as a value.", role.ID)

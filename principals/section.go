@@ -29,7 +29,7 @@ func (m *Module) Owns(path string) bool { return path == "roles.yaml" || path ==
 
 // Plan implements section.Section. A role that came from the file before, and is not in it now, is
 // deleted or, if it is built in, loses its permissions.
-func (m *Module) Plan(_ context.Context, request section.Request) (plan section.Plan, _ error) {
+func (m *Module) Plan(ctx context.Context, request section.Request) (plan section.Plan, _ error) {
 	call, before := request.Call, RolesPart.In(request.Draft)
 	roles := maps.Clone(before)
 	listed, err := readRoles(call, roles, request.Files)
@@ -38,18 +38,23 @@ func (m *Module) Plan(_ context.Context, request section.Request) (plan section.
 	}
 	var stored, deleted []principalwire.Role
 	for _, id := range slices.Sorted(maps.Keys(roles)) {
-		role := roles[id]
-		if listed[id] {
-			plan.Managed = append(plan.Managed, itemID(id))
-		} else if request.Applied(itemID(id)) {
+		role, dropped := roles[id], !listed[id] && request.Applied(itemID(id))
+		switch {
+		case dropped && !slices.Contains(builtInRoles, id):
+			if err := mayDeleteRole(ctx, call, m.pool, role); err != nil {
+				return plan, err
+			}
+			delete(roles, id)
+			plan.Changes, deleted = append(plan.Changes, "delete role "+id), append(deleted, role)
+			continue
+		case dropped:
 			if problem := mayGrant(call, role.Permissions, nil); problem != nil {
 				return plan, problem
 			}
-			if role.Permissions = asSet(); !slices.Contains(builtInRoles, id) {
-				delete(roles, id)
-				plan.Changes, deleted = append(plan.Changes, "delete role "+id), append(deleted, before[id])
-				continue
-			}
+			role.Permissions = asSet()
+		}
+		if listed[id] || dropped {
+			plan.Managed = append(plan.Managed, itemID(id))
 		}
 		if roles[id] = role; !before.Has(id) {
 			plan.Changes, stored = append(plan.Changes, "create role "+id), append(stored, role)

@@ -30,7 +30,7 @@ func (m *Module) userOperations() []*op.Operation {
 		}, m.createUser),
 		op.Read(op.Spec{
 			Name: "users.list", Method: http.MethodGet, Path: "admin/users", Access: userViewers,
-			Summary: "List the users, by id", Errors: []*fault.Code{op.ErrBadLimit},
+			Summary: "List the users, by id", Errors: []*fault.Code{op.ErrBadLimit, ErrInvalid},
 		}, m.listUsers),
 		op.Read(op.Spec{
 			Name: "users.get", Method: http.MethodGet, Path: userPath, Access: userViewers,
@@ -80,6 +80,8 @@ func (m *Module) listUsers(ctx context.Context, _ *op.Call, req principalwire.Us
 	limit, err := op.Limit(req.Limit)
 	if err != nil {
 		return page, err
+	} else if req.Deleted && req.Search != "" {
+		return page, ErrInvalid.Msgf("Search finds users by how they sign in, so it cannot go with Deleted.").At("Search")
 	}
 	sql, args := selectUsers+`WHERE id > $1 AND (deleted_at IS NOT NULL) = $2`, pg.Args{req.Cursor, req.Deleted}
 	if start := fold(req.Search); start != "" {

@@ -82,10 +82,10 @@ func OfRecord(ctx context.Context, db pg.Querier, definitionID string, id uuid.U
 		id, definitionID, newest, limit))
 }
 
-// Audit returns the entries before an id that are not of records, newest first. full is set if
+// Audit returns the entries that are not of records, from the id newest down. full is set if
 // they were too large for there to be limit of them.
-func Audit(ctx context.Context, db pg.Querier, req wire.AuditRequest, before int64, limit int) (entries []wire.LogEntry, full bool, _ error) {
-	sql, args := `SELECT `+columns+` FROM purlin.changes c WHERE record_id IS NULL AND id < $1`, pg.Args{before, limit}
+func Audit(ctx context.Context, db pg.Querier, req wire.AuditRequest, newest int64, limit int) (entries []wire.LogEntry, full bool, _ error) {
+	sql, args := `SELECT `+columns+` FROM purlin.changes c WHERE record_id IS NULL AND id <= $1`, pg.Args{newest, limit}
 	keep := func(given bool, condition string, v any, sqlType string) {
 		if given {
 			sql += " AND " + fmt.Sprintf(condition, args.Bind(v, sqlType))
