@@ -1,0 +1,48 @@
+package sdk
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/purlin/purlin/sdk/wire"
+)
+
+// below adds segments to a path. Each stays one segment, whatever it holds.
+func below(path string, segments ...string) string {
+	for _, segment := range segments {
+		path += "/" + url.PathEscape(segment)
+	}
+	return path
+}
+
+// ask is [Call] for a result of type T.
+func ask[T any](ctx context.Context, method, path string, request any) (result T, err error) {
+	err = Call(ctx, method, path, request, &result)
+	return result, err
+}
+
+// list gets one page. The request's members, all of them scalars, go in the query string.
+func list[T any](ctx context.Context, path string, request any) (page wire.Page[T], _ error) {
+	var members map[string]any
+	encoded, err := json.Marshal(request)
+	if err == nil {
+		err = unmarshalExact(encoded, &members)
+	}
+	if err != nil {
+		return page, err
+	}
+	query := url.Values{}
+	for name, member := range members {
+		query.Set(name, fmt.Sprint(member))
+	}
+	return ask[wire.Page[T]](ctx, http.MethodGet, path+"?"+query.Encode(), nil)
+}
+
+// listWhole gets a list that always fits in one page.
+func listWhole[T any](ctx context.Context, path string) ([]T, error) {
+	page, err := ask[wire.Page[T]](ctx, http.MethodGet, path, nil)
+	return page.Items, err
+}
