@@ -190,3 +190,19 @@ func TestMistakesInTheRolesFile(t *testing.T) {
 	Equal(t, []string{"The role a holds no.such, which no operation or function asks for."},
 		Data[workspacewire.Plan](planRoles(ws.Client, "{Id: a, Name: A, Permissions: [no.such]}")).Notes)
 }
+
+func TestRoleThatADefinitionNamesStays(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	const access = "{Key: filed, Access: [{Role: clerk, Allow: [View]}]}"
+	ws.Apply(map[string]string{"roles.yaml": "[{Id: clerk, Name: Clerk}, {Id: agent, Name: Agent}]", "entities/filed.yaml": access}).OK()
+	ws.Post("admin/entity-definitions", Values{"Key": "local", "Access": []Values{{"Role": "agent", "Allow": []string{"View"}}}}).OK()
+	remove(ws.Client, "admin/roles/agent").Fails(409, "principals.inUse")
+	ws.Apply(map[string]string{"roles.yaml": "[{Id: clerk, Name: Clerk}]", "entities/filed.yaml": access}).Says("agent")
+	ws.Apply(map[string]string{"roles.yaml": "[{Id: agent, Name: Agent}]", "entities/filed.yaml": access}).Says("clerk")
+	ws.Get("admin/roles/agent").OK()
+	ws.Get("admin/roles/clerk").OK()
+
+	ws.Apply(map[string]string{"roles.yaml": "[{Id: agent, Name: Agent}]", "entities/filed.yaml": "{Key: filed}"}).OK()
+	ws.Get("admin/roles/clerk").Fails(404, "roles.notFound")
+}
