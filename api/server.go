@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
@@ -27,6 +28,8 @@ type Backend struct {
 	Credential func(token string) op.Credential
 	// Proxies are the addresses whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
+
+	proxyWarning sync.Once
 }
 
 // Server is the host's HTTP handler. It answers health checks from the start, and the API once
@@ -126,18 +129,35 @@ const smallBody = 16 << 10
 
 // clientOf follows X-Forwarded-For back through the trusted proxies. What stands before that, anyone may have written.
 func (b *Backend) clientOf(r *http.Request) netip.Addr {
-	var client netip.Addr
-	hops := strings.Split(strings.Join(append(slices.Clone(r.Header.Values("X-Forwarded-For")), r.RemoteAddr), ","), ",")
-	for _, hop := range slices.Backward(hops) {
-		address, err := netip.ParseAddr(strings.TrimSpace(hop))
-		if withPort, portErr := netip.ParseAddrPort(strings.TrimSpace(hop)); portErr == nil {
-			address = withPort.Addr()
-		} else if err != nil {
+	client, hops := addressIn(r.RemoteAddr), strings.Join(r.Header.Values("X-Forwarded-For"), ",")
+	if hops != "" && !b.trusts(client) {
+		b.proxyWarning.Do(func() {
+			b.Dispatcher.Log.Warn("X-Forwarded-For is ignored. If this peer is your proxy, name it in --trusted-proxies: "+
+				"until then everyone behind it shares one address, and one's wrong passwords can make another wait", "peer", client)
+		})
+	}
+	for b.trusts(client) {
+		comma := strings.LastIndexByte(hops, ',')
+		before := addressIn(hops[comma+1:])
+		if !before.IsValid() {
 			break
 		}
-		if client = address.Unmap(); !slices.ContainsFunc(b.Proxies, func(p netip.Prefix) bool { return p.Contains(client) }) {
-			break
-		}
+		client, hops = before, hops[:max(comma, 0)]
 	}
 	return client
+}
+
+func (b *Backend) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(b.Proxies, func(p netip.Prefix) bool { return p.Contains(address) })
+}
+
+// addressIn reads an address with or without a port. Anything else gives the invalid address.
+func addressIn(hop string) netip.Addr {
+	hop = strings.TrimSpace(hop)
+	address, err := netip.ParseAddr(strings.Trim(hop, "[]"))
+	if err != nil {
+		withPort, _ := netip.ParseAddrPort(hop)
+		address = withPort.Addr()
+	}
+	return address.Unmap().WithZone("")
 }

@@ -26,6 +26,8 @@ func identityOperations() []*op.Operation {
 		e, err := editNamedUser(ctx, call, tx, rowVersion)
 		if err != nil {
 			return principalwire.User{}, err
+		} else if identity != nil && e.ID == call.Caller.ID && call.Caller.Has(principalwire.Owner) { // One wrong character could lose the last owner.
+			return e.old, ErrInvalid.Msgf("An owner links their own account by signing in at the provider, with auth/providers/{key}/link.")
 		}
 		return e.link(ctx, identity)
 	}
@@ -77,23 +79,40 @@ func (m *Module) signInWithProvider(ctx context.Context, call *op.Call, req prin
 	if err != nil {
 		return session, err
 	}
-	err = m.write(ctx, func(tx *txn.Tx) error {
-		call.Caller = op.System
+	runner := m.dispatcher.Runner
+	signIn := func(tx *txn.Tx) error {
+		// Two first sign-ins of one person take turns, so that the second finds the first one's user.
+		tx.Batch.Queue(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "identity "+who.Issuer+" "+who.Subject)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
 		rows, _ := tx.DB().Query(ctx, `SELECT id FROM purlin.users WHERE issuer = $1 AND subject = $2 FOR NO KEY UPDATE`, who.Issuer, who.Subject)
 		id, err := one(rows, pgx.RowTo[string], nil)
 		if err == nil {
-			id, err = keepProfile(ctx, call, tx, id, who)
+			id, err = m.keepProfile(ctx, call, tx, id, who)
 		}
 		if err == nil {
 			session, err = m.beginSession(ctx, call, tx, id)
 		}
 		return err
+	}
+	// The code is spent, so the operation cannot run again as a whole.
+	asked, _ := namedProvider(call)
+	err = txn.Retry(ctx, false, func() error {
+		if err := runner.Config.Confirm(); err != nil {
+			return err
+		}
+		call.Caller, call.Config = op.System, runner.Config.Current()
+		if current, _ := namedProvider(call); !reflect.DeepEqual(current, asked) {
+			return ErrBadFlow.Msgf("The provider's settings have just changed. Start the sign-in again.")
+		}
+		return runner.Run(ctx, txn.Options{Snapshot: call.Config}, signIn)
 	})
 	return session, err
 }
 
 // keepProfile brings a linked user up to date or, if id is "", makes one. It returns their id.
-func keepProfile(ctx context.Context, call *op.Call, tx *txn.Tx, id string, who proven) (string, error) {
+func (m *Module) keepProfile(ctx context.Context, call *op.Call, tx *txn.Tx, id string, who proven) (string, error) {
 	var taken bool
 	err := tx.DB().QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.logins WHERE login = $1 AND user_id <> $2)`, fold(who.Email), id).Scan(&taken)
 	if err != nil {
@@ -112,6 +131,7 @@ func keepProfile(ctx context.Context, call *op.Call, tx *txn.Tx, id string, who 
 			return "", err
 		}
 		if _, err = e.link(ctx, &who.Identity); fault.From(err) != nil {
+			m.dispatcher.Log.Warn("no user was made for an identity", "provider", provider.Key, "subject", fault.Quote(who.Subject), "error", err)
 			err = refusal
 		}
 		return e.ID, err

@@ -33,6 +33,8 @@ const (
 	// discoveryLifetime is how long a host relies on what a provider says of itself.
 	discoveryLifetime = time.Hour
 	providerTimeout   = 10 * time.Second
+	// maxLoggedCause cuts errors that quote a provider's whole answer.
+	maxLoggedCause = 500
 )
 
 // The errors of signing in with a provider.
@@ -40,6 +42,7 @@ var (
 	ErrBadFlow             = fault.Unauthenticated("auth.provider.invalidFlow", "The sign-in is too old, or did not begin here. Start it again.")
 	ErrProviderRefused     = fault.Unauthenticated("auth.provider.refused", "The identity provider did not confirm the sign-in. The host's log has the cause.")
 	ErrProviderUnreachable = fault.Unavailable("auth.provider.unreachable", "The identity provider cannot be used now. The host's log has the cause.")
+	ErrClaimMissing        = fault.Forbidden("auth.provider.claimMissing", "This account at the identity provider may not sign in here.")
 	ErrNotLinked           = fault.Forbidden("auth.provider.notLinked", "No user who may sign in is linked to this identity.")
 )
 
@@ -47,7 +50,7 @@ var providerClient = &http.Client{Timeout: providerTimeout}
 
 func (m *Module) oidcOperations() []*op.Operation {
 	const path = "auth/providers/{key}/"
-	finishErrors := []*fault.Code{ErrNoProvider, ErrBadFlow, ErrProviderRefused, ErrProviderUnreachable}
+	finishErrors := []*fault.Code{ErrNoProvider, ErrBadFlow, ErrProviderRefused, ErrProviderUnreachable, ErrClaimMissing}
 	return []*op.Operation{
 		op.Read(op.Spec{
 			Name: "auth.providers", Method: http.MethodGet, Path: "auth/providers", Access: op.Anyone, Summary: "List the providers to sign in with",
@@ -76,7 +79,7 @@ func (m *Module) oidcOperations() []*op.Operation {
 // flow is one sign-in with the provider in a call's path.
 type flow struct {
 	principalwire.Provider
-	remote *oidc.Provider
+	discovery
 	// text is "EXPIRY.PLACE.RANDOM", where PLACE is that of the redirect address.
 	text   string
 	hasher *journal.Hasher
@@ -88,16 +91,22 @@ func (f *flow) derive(purpose string) string {
 
 func (f *flow) verifier() string { return f.derive("verifier 1") + f.derive("verifier 2") }
 
+// client says how the secret is sent. Left to guess, the library would send a refused code twice.
 func (f *flow) client(redirect int, secret string) *oauth2.Config {
+	endpoint := f.remote.Endpoint()
+	if endpoint.AuthStyle = oauth2.AuthStyleInParams; secret != "" && (f.AuthMethods == nil || slices.Contains(f.AuthMethods, "client_secret_basic")) {
+		endpoint.AuthStyle = oauth2.AuthStyleInHeader
+	}
 	return &oauth2.Config{
-		ClientID: f.ClientID, ClientSecret: secret, Endpoint: f.remote.Endpoint(), RedirectURL: f.RedirectURIs[redirect],
+		ClientID: f.ClientID, ClientSecret: secret, Endpoint: endpoint, RedirectURL: f.RedirectURIs[redirect],
 		Scopes: []string{oidc.ScopeOpenID, "profile", "email"},
 	}
 }
 
 type discovery struct {
-	remote *oidc.Provider
-	at     time.Time
+	AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
+	remote      *oidc.Provider
+	at          time.Time
 }
 
 func (m *Module) newFlow(ctx context.Context, call *op.Call) (*flow, error) {
@@ -111,12 +120,16 @@ func (m *Module) newFlow(ctx context.Context, call *op.Call) (*flow, error) {
 	found, _ := m.discovered.Load(p.Issuer)
 	known, _ := found.(discovery)
 	if call.Now.Sub(known.at) > discoveryLifetime {
-		if known.remote, err = oidc.NewProvider(oidc.ClientContext(ctx, providerClient), p.Issuer); err != nil {
-			return nil, errors.Join(ErrProviderUnreachable, err)
+		known = discovery{at: call.Now}
+		if known.remote, err = oidc.NewProvider(oidc.ClientContext(ctx, providerClient), p.Issuer); err == nil {
+			err = known.remote.Claims(&known)
 		}
-		m.discovered.Store(p.Issuer, discovery{known.remote, call.Now})
+		if err != nil {
+			return nil, fmt.Errorf("%w Provider %s: %.*s", ErrProviderUnreachable, p.Key, maxLoggedCause, err.Error())
+		}
+		m.discovered.Store(p.Issuer, known)
 	}
-	return &flow{Provider: p, remote: known.remote, hasher: m.dispatcher.Hasher}, nil
+	return &flow{Provider: p, discovery: known, hasher: m.dispatcher.Hasher}, nil
 }
 
 func (m *Module) startFlow(ctx context.Context, call *op.Call, req principalwire.StartRequest) (started principalwire.Started, _ error) {
@@ -133,16 +146,6 @@ func (m *Module) startFlow(ctx context.Context, call *op.Call, req principalwire
 	return principalwire.Started{AuthorizationURL: address, Flow: f.text}, nil
 }
 
-// proven is who a provider says has signed in.
-type proven struct {
-	principalwire.Identity `json:"-"`
-	UserName               string `json:"preferred_username"`
-	Name                   string `json:"name"`
-	Email                  string `json:"email"`
-	// Some providers write it as text.
-	EmailVerified any `json:"email_verified"`
-}
-
 func (m *Module) finishFlow(ctx context.Context, call *op.Call, req principalwire.FinishRequest) (who proven, _ error) {
 	f, err := m.newFlow(ctx, call)
 	if err != nil {
@@ -151,7 +154,9 @@ func (m *Module) finishFlow(ctx context.Context, call *op.Call, req principalwir
 	var expiry int64
 	var redirect int
 	_, err = fmt.Sscanf(req.Flow, "%d.%d.", &expiry, &redirect)
-	if f.text = req.Flow; err != nil || !hmac.Equal([]byte(req.State), []byte(f.derive("state"))) || call.Now.Unix() > expiry || redirect >= len(f.RedirectURIs) {
+	f.text = req.Flow
+	begunHere := err == nil && hmac.Equal([]byte(req.State), []byte(f.derive("state"))) && cmp.Or(req.Issuer, f.Issuer) == f.Issuer
+	if !begunHere || call.Now.Unix() > expiry || redirect >= len(f.RedirectURIs) {
 		return who, ErrBadFlow
 	}
 	var secret string
@@ -160,46 +165,53 @@ func (m *Module) finishFlow(ctx context.Context, call *op.Call, req principalwir
 			return who, errors.Join(ErrProviderUnreachable.New(), err)
 		}
 	}
-	if who, err = f.exchange(oidc.ClientContext(ctx, providerClient), f.client(redirect, secret), req.Code, m.dispatcher.Clock); err != nil {
+	said, err := f.exchange(oidc.ClientContext(ctx, providerClient), f.client(redirect, secret), req.Code, m.dispatcher.Clock)
+	if err != nil {
 		var mask secrets.Mask
 		mask.Add(secret)
-		m.dispatcher.Log.Warn("a sign-in was not confirmed", "provider", f.Key, "error", fmt.Sprintf("%.500s", mask.Apply(err.Error())))
-		if _, unreachable := errors.AsType[*url.Error](err); unreachable {
+		m.dispatcher.Log.Warn("a sign-in was not confirmed", "provider", f.Key, "error", fmt.Sprintf("%.*s", maxLoggedCause, mask.Apply(err.Error())))
+		_, unreachable := errors.AsType[*url.Error](err)
+		if answer, ok := errors.AsType[*oauth2.RetrieveError](err); unreachable || ok && answer.Response.StatusCode >= http.StatusInternalServerError {
 			return who, ErrProviderUnreachable
 		}
 		return who, ErrProviderRefused
 	}
-	return who, nil
+	return said.admit(f.Provider)
 }
 
-func (f *flow) exchange(ctx context.Context, client *oauth2.Config, code string, clock func() time.Time) (who proven, _ error) {
+func (f *flow) exchange(ctx context.Context, client *oauth2.Config, code string, clock func() time.Time) (said claims, _ error) {
 	answer, err := client.Exchange(ctx, code, oauth2.VerifierOption(f.verifier()))
 	if err != nil {
-		return who, err
+		return nil, err
 	}
 	raw, _ := answer.Extra("id_token").(string)
 	token, err := f.remote.Verifier(&oidc.Config{ClientID: f.ClientID, Now: clock}).Verify(ctx, raw)
-	if err != nil {
-		return who, err
-	} else if token.Nonce != f.derive("nonce") || token.Subject == "" {
-		return who, errors.New("the ID token has the nonce of another sign-in, or no subject")
+	if err == nil {
+		err = token.Claims(&said)
 	}
-	err = token.Claims(&who)
-	if who.Identity = (principalwire.Identity{Issuer: f.Issuer, Subject: token.Subject}); fmt.Sprint(who.EmailVerified) != "true" || checkEmail(who.Email) != nil {
-		who.Email = ""
+	switch { // The library leaves these to its caller.
+	case err != nil:
+		return nil, err
+	case token.Nonce != f.derive("nonce"):
+		return nil, errors.New("the ID token has the nonce of another sign-in")
+	case cmp.Or(said.text("azp"), f.ClientID) != f.ClientID:
+		return nil, errors.New("the ID token was issued to another client")
+	case said.text("sub") == "":
+		return nil, errors.New("the ID token has no subject")
 	}
-	if checkName("", who.Name) != nil {
-		who.Name = ""
-	}
-	return who, err
+	return said, nil
 }
 
 func (m *Module) linkSelf(ctx context.Context, call *op.Call, req principalwire.LinkRequest) (op.Write[principalwire.User], error) {
-	who, failure := m.finishFlow(ctx, call, req.FinishRequest) // A replay finds the code spent.
-	editSelf := m.proveSelf(ctx, call, "Password", req.Password)
+	var who proven
+	var failure error
+	editSelf, proved := m.proveSelf(ctx, call, "Password", req.Password)
+	if proved { // A mistyped password does not spend the code.
+		who, failure = m.finishFlow(ctx, call, req.FinishRequest)
+	}
 	return func(tx *txn.Tx) (principalwire.User, error) {
 		e, err := editSelf(tx)
-		if err = cmp.Or(failure, err); err != nil {
+		if err = cmp.Or(err, failure); err != nil {
 			return principalwire.User{}, err
 		}
 		return e.link(ctx, &who.Identity)

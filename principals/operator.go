@@ -53,7 +53,7 @@ func (m *Module) ResetPassword(ctx context.Context, login, password string) erro
 	if err != nil {
 		return err
 	}
-	return m.write(ctx, func(tx *txn.Tx) error {
+	reset := func(tx *txn.Tx) error {
 		rows, _ := tx.DB().Query(ctx, `SELECT user_id FROM purlin.logins WHERE login = $1`, fold(login))
 		id, err := one(rows, pgx.RowTo[string], ErrNoUser.Msgf("No user signs in as %s.", fault.Quote(login)))
 		if err != nil {
@@ -68,5 +68,6 @@ func (m *Module) ResetPassword(ctx context.Context, login, password string) erro
 		tx.Batch.Queue(`DELETE FROM purlin.sign_in_debts`)
 		_, err = e.save(ctx, "user.ResetPassword")
 		return err
-	})
+	}
+	return txn.Retry(ctx, false, func() error { return m.write(ctx, reset) })
 }

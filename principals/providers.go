@@ -20,7 +20,7 @@ import (
 	"github.com/purlin/purlin/secrets"
 )
 
-// MaxProviders is how many identity providers there may be, and how many redirect addresses each may have.
+// MaxProviders is how many identity providers there may be, and how many redirect addresses and required claims each may have.
 const MaxProviders = 20
 
 // ErrNoProvider reports a key that no identity provider has.
@@ -98,6 +98,12 @@ func putProvider(ctx context.Context, call *op.Call, tx *txn.Tx, p principalwire
 	}
 	for _, address := range p.RedirectURIs {
 		problems.Add(checkURL("RedirectUris", address))
+	}
+	if len(p.RequiredClaims) > MaxProviders {
+		problems.Add(ErrInvalid.Msgf("RequiredClaims has %d entries at most.", MaxProviders).At("RequiredClaims"))
+	}
+	for name, wanted := range p.RequiredClaims {
+		problems.Add(cmp.Or(checkName("RequiredClaims", name), checkName("RequiredClaims", wanted)))
 	}
 	if problems.Add(RolesPart.In(call.Config).checkAll(p.RoleIDs)); slices.Contains(p.RoleIDs, principalwire.Owner) {
 		problems.Add(ErrInvalid.Msgf("A provider cannot make owners.").At("RoleIds"))

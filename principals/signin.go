@@ -50,7 +50,14 @@ func (m *Module) signInOperations() []*op.Operation {
 		op.Transactional(op.Spec{
 			Name: "auth.logout", Method: http.MethodPost, Path: "auth/logout", Access: op.SignedIn, Summary: "End this session, or give up this API key",
 		}, func(ctx context.Context, call *op.Call, tx *txn.Tx, none wire.None) (wire.None, error) {
-			_, err := sessions.revoke(ctx, call, tx, call.Caller.ID, "id = $2", call.Caller.Token)
+			kind := sessions
+			user, err := ReadUser(ctx, tx.DB(), call.Caller.ID)
+			if err != nil {
+				return none, err
+			} else if user.Kind == apiKeys.holder {
+				kind = apiKeys
+			}
+			_, err = kind.revoke(ctx, call, tx, user.ID, "id = $2", call.Caller.Token)
 			return none, err
 		}),
 		op.Prepared(op.Spec{
@@ -118,7 +125,7 @@ func (m *Module) changePassword(ctx context.Context, call *op.Call, req principa
 	if err != nil {
 		return nil, err
 	}
-	editSelf := m.proveSelf(ctx, call, "CurrentPassword", req.CurrentPassword)
+	editSelf, _ := m.proveSelf(ctx, call, "CurrentPassword", req.CurrentPassword)
 	return func(tx *txn.Tx) (none wire.None, _ error) {
 		e, err := editSelf(tx)
 		if err != nil {
@@ -131,8 +138,8 @@ func (m *Module) changePassword(ctx context.Context, call *op.Call, req principa
 }
 
 // proveSelf tests the caller's password, and returns the way to edit their user. That is what
-// reports a failure, since the replay of a change of password finds the old one wrong.
-func (m *Module) proveSelf(ctx context.Context, call *op.Call, member, password string) op.Write[*userEdit] {
+// reports a failure, since a replay finds the old password wrong, and must succeed all the same.
+func (m *Module) proveSelf(ctx context.Context, call *op.Call, member, password string) (_ op.Write[*userEdit], proved bool) {
 	const query = `SELECT COALESCE(max(password_hash), $2) FROM purlin.users WHERE id = $1`
 	stored, wrong := "", ErrWrongPassword.New().At(member)
 	failure := m.hashing.do(ctx, sourceOf(call), func() error {
@@ -155,5 +162,5 @@ func (m *Module) proveSelf(ctx context.Context, call *op.Call, member, password 
 		}
 		e.keptSession = call.Caller.Token
 		return e, nil
-	}
+	}, failure == nil
 }

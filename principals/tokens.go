@@ -121,11 +121,12 @@ func (k tokenKind) revoke(ctx context.Context, call *op.Call, tx *txn.Tx, userID
 // revokeNamed ends the token in the call's path or, if it names none, all of the user's.
 func (k tokenKind) revokeNamed(ctx context.Context, call *op.Call, tx *txn.Tx, userID string) error {
 	user, err := userInCharge(ctx, call, tx, userID)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if user.Kind != k.holder {
+	case user.Kind != k.holder:
 		return ErrNoToken
-	} else if call.Param("token") == "" {
+	case call.Param("token") == "":
 		_, err = k.revoke(ctx, call, tx, userID, "TRUE")
 		return err
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 )
 
-// How many requests may wait to have a password hashed, from one source and in all.
+// How many requests may wait to have a password hashed, from one source and in all. Beyond MaxWaiting,
+// as many sources again may have one each, so that a flood from a few addresses shuts no other out.
 const (
 	MaxWaitingPerSource = 500
 	MaxWaiting          = 2000
@@ -60,7 +61,7 @@ func (t *turns) join(source string) *queue {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	q := t.sources[source]
-	if t.waiting >= MaxWaiting || q != nil && q.waiting >= MaxWaitingPerSource {
+	if t.waiting >= 2*MaxWaiting || q != nil && (t.waiting >= MaxWaiting || q.waiting >= MaxWaitingPerSource) {
 		return nil
 	}
 	if q == nil {

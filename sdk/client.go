@@ -17,10 +17,11 @@ import (
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
-// How a client repeats a request that got no answer, or the answer 503.
+// How a client repeats a request that got no answer, the answer 503, or no turn to have its password hashed.
 const (
 	clientAttempts  = 4
 	firstRetryPause = 100 * time.Millisecond
+	firstBusyPause  = time.Second
 )
 
 // Client reaches a host over REST. Every write carries an operation key, so the client can
@@ -29,18 +30,32 @@ type Client struct {
 	// URL is the host's address, as in http://127.0.0.1:8080.
 	URL   string
 	Token string
+	// DeviceToken is set by Login, and sent by the next one. Store it between runs, so that the wrong
+	// passwords of others at the same address cannot make this program wait.
+	DeviceToken string
 	// HTTP, if nil, is http.DefaultClient.
 	HTTP *http.Client
 }
 
 // Login signs in, and returns a client with the session's token.
 func Login(ctx context.Context, url, userNameOrEmail, password string) (*Client, error) {
-	var session principalwire.Session
-	request := principalwire.LoginRequest{UserNameOrEmail: userNameOrEmail, Password: password}
-	if err := Call(WithClient(ctx, &Client{URL: url}), http.MethodPost, "auth/login", request, &session); err != nil {
+	c := &Client{URL: url}
+	if err := c.Login(ctx, userNameOrEmail, password); err != nil {
 		return nil, err
 	}
-	return &Client{URL: url, Token: session.AccessToken}, nil
+	return c, nil
+}
+
+// Login signs in, and sets Token and DeviceToken. No other call may use the client meanwhile.
+// The error auth.throttled is returned at once: its wait can be minutes, and the password may be wrong.
+func (c *Client) Login(ctx context.Context, userNameOrEmail, password string) error {
+	var session principalwire.Session
+	request := principalwire.LoginRequest{UserNameOrEmail: userNameOrEmail, Password: password, DeviceToken: c.DeviceToken}
+	if err := Call(WithClient(ctx, c), http.MethodPost, "auth/login", request, &session); err != nil {
+		return err
+	}
+	c.Token, c.DeviceToken = session.AccessToken, session.DeviceToken
+	return nil
 }
 
 func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
@@ -53,8 +68,11 @@ func (c *Client) call(ctx context.Context, key, method, path string, body []byte
 	for attempt, pause := 1, firstRetryPause; ; attempt, pause = attempt+1, 2*pause {
 		data, err := c.send(ctx, key, method, path, body)
 		failure, answered := errors.AsType[*Error](err)
-		if err == nil || answered && failure.Status != http.StatusServiceUnavailable || attempt == clientAttempts {
+		busy := answered && failure.Has("auth.busy")
+		if err == nil || answered && !busy && failure.Status != http.StatusServiceUnavailable || attempt == clientAttempts {
 			return data, err
+		} else if busy {
+			pause = max(pause, firstBusyPause)
 		}
 		select {
 		case <-ctx.Done():

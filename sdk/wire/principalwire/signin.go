@@ -78,6 +78,8 @@ type Provider struct {
 	ClientSecretKey string `json:",omitzero"`
 	// RedirectURIs lists where the provider may send a browser back to. The first is the default.
 	RedirectURIs []string `json:"RedirectUris"`
+	// RequiredClaims lets in only those whose ID token has each claim with this value, or with a list that holds it.
+	RequiredClaims map[string]string `json:",omitzero"`
 	// CreateUsers makes a user, with RoleIDs, for anyone whom the provider signs in and no user is linked to.
 	CreateUsers bool     `json:",omitzero"`
 	RoleIDs     []string `json:"RoleIds,omitzero"`
@@ -105,6 +107,8 @@ type FinishRequest struct {
 	Flow  string
 	Code  string
 	State string
+	// Issuer is the iss that came with them, if one did. It keeps one provider's code from being sent to another.
+	Issuer string `json:",omitzero"`
 }
 
 // LinkRequest links the caller to the identity that a flow proves. It replaces their Password.
