@@ -73,7 +73,7 @@ func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte,
 			}
 			request := op.Request{
 				Method: asked.Method, Body: body, Credential: call.Credential, OperationKey: asked.Key, Stoppable: true,
-				Parent: call, Function: f.Key, StepName: asked.Step, Names: a.names, Hook: hook,
+				Parent: call, Function: f.Key, StepName: asked.Step, Names: a.names, Hook: hook, Mask: &a.epoch.Mask,
 			}
 			request.Path, request.Query, _ = strings.Cut(asked.Path, "?")
 			if asked.AsSystem {

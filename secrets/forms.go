@@ -28,7 +28,7 @@ func printedForms(value string) []string {
 
 func encodings(value string) []string {
 	forms := []string{
-		value, html.EscapeString(value), hex.EncodeToString([]byte(value)), inner(fmt.Sprint([]byte(value))),
+		value, html.EscapeString(value), hex.EncodeToString([]byte(value)), inner(fmt.Sprintf("%d", []byte(value))),
 		url.QueryEscape(value), url.PathEscape(value), (&url.URL{Path: value}).EscapedPath(), url.User(value).String(),
 	}
 	for _, once := range quoted(value) { // A structured log quotes an error that has quoted the value.

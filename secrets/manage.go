@@ -109,7 +109,7 @@ func put(_ context.Context, call *op.Call, tx *txn.Tx, req secretwire.PutRequest
 	}
 	switch s.Description = *cmp.Or(req.Description, &s.Description); {
 	case !keyPattern.MatchString(key):
-		return s.Secret, ErrBadKey.New().At("Key")
+		return s.Secret, CheckKey("Key", key)
 	case req.RowVersion != "" && req.RowVersion != s.RowVersion:
 		return s.Secret, op.ErrStaleRowVersion.New().At("RowVersion")
 	case s.State == secretwire.Retired:

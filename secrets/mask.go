@@ -1,9 +1,9 @@
 package secrets
 
 import (
+	"encoding/json"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -115,7 +115,7 @@ func (m *Mask) longestAt(text []byte) int {
 	return 0
 }
 
-// ApplyToProblems returns the problems without the values. Their metadata is as JSON decodes it.
+// ApplyToProblems returns the problems without the values.
 func (m *Mask) ApplyToProblems(problems []wire.Problem) []wire.Problem {
 	masked := make([]wire.Problem, len(problems))
 	for i, p := range problems {
@@ -140,10 +140,6 @@ func (m *Mask) applyToJSON(decoded any) any {
 	switch v := decoded.(type) {
 	case string:
 		return m.Apply(v)
-	case float64:
-		if digits := strconv.FormatFloat(v, 'f', -1, 64); m.Apply(digits) != digits {
-			return Masked
-		}
 	case []any:
 		masked := make([]any, len(v))
 		for i, item := range v {
@@ -156,6 +152,9 @@ func (m *Mask) applyToJSON(decoded any) any {
 			masked[m.Apply(name)] = m.applyToJSON(member)
 		}
 		return masked
+	}
+	if written, _ := json.Marshal(decoded); m.Apply(string(written)) != string(written) { // Such as a PIN, given as a number.
+		return Masked
 	}
 	return decoded
 }

@@ -38,6 +38,21 @@ type Request struct {
 	StepName string
 	Names    *Names
 	Hook     *Hook
+	Mask     Mask
+}
+
+// Mask takes the secrets that a function has read out of what the host logs and stores of its failed calls.
+type Mask interface {
+	Apply(text string) string
+	ApplyToProblems(problems []wire.Problem) []wire.Problem
+}
+
+// loggable returns the text of an error, which may quote what a function sent.
+func (r *Request) loggable(err error) string {
+	if r.Mask == nil {
+		return err.Error()
+	}
+	return r.Mask.Apply(err.Error())
 }
 
 // Call is one use of an operation.

@@ -207,7 +207,7 @@ func (d *Dispatcher) explain(ctx context.Context, call *Call, err error) *fault.
 	switch code := pg.Failure(err).Code; {
 	case visible != nil:
 		if visible.Status == http.StatusServiceUnavailable {
-			d.Log.Warn("cannot serve", "operation", call.Operation.Name, "error", err)
+			d.Log.Warn("cannot serve", "operation", call.Operation.Name, "error", call.loggable(err))
 		}
 		return visible
 	case code == pg.BadCharacter || code == pg.BadUnicodeEscape:
@@ -215,6 +215,6 @@ func (d *Dispatcher) explain(ctx context.Context, call *Call, err error) *fault.
 	case ctx.Err() != nil || code == pg.QueryCanceled:
 		return ErrTimedOut.New()
 	}
-	d.Log.Error("operation failed", "operation", call.Operation.Name, "correlation", call.Correlation(), "error", err)
+	d.Log.Error("operation failed", "operation", call.Operation.Name, "correlation", call.Correlation(), "error", call.loggable(err))
 	return ErrInternal.New().With("CorrelationId", call.Correlation())
 }

@@ -51,6 +51,9 @@ func (a *attempt) read(ctx context.Context, call *Call, fresh func(context.Conte
 		return nil, ErrCannotResume.New()
 	case !known:
 		read := storedRead{Data: data, Failure: failure}
+		if failure != nil && call.Mask != nil {
+			read.Failure = &fault.Error{Status: failure.Status, Problems: call.Mask.ApplyToProblems(failure.Problems)}
+		}
 		if call.Caller != System {
 			read.Grounds = call.Parent.grounds()
 		}
