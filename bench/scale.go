@@ -95,6 +95,24 @@ type page struct {
 	Items      []struct{ ID string }
 }
 
+// timeInTurns repeats some reads one after another, and returns the median milliseconds of each.
+func timeInTurns(reads int, read func(which, repeat int) error) (medians []float64, _ error) {
+	times := make([][]float64, reads)
+	for i, start := 0, time.Now(); i < readRepeats && (i < repeats || time.Since(start) < readTime); i++ {
+		for which := range times {
+			began := time.Now()
+			if err := read(which, i); err != nil {
+				return nil, err
+			}
+			times[which] = append(times[which], time.Since(began).Seconds()*1000)
+		}
+	}
+	for _, all := range times {
+		medians = append(medians, middle(all))
+	}
+	return medians, nil
+}
+
 // measureScale times the same reads, one at a time, on few records and on many.
 func measureScale(r *report, parent string) error {
 	var host purlin
@@ -109,17 +127,11 @@ func measureScale(r *report, parent string) error {
 	}
 	r.notef("\n| Read | %d records (ms) | %d records (ms) | Ratio |\n|---|--:|--:|--:|", fewRecords, *recordCount)
 	compare := func(title string, read func(c *collection, i int) error) error {
-		var times [2][]float64
-		for i, start := 0, time.Now(); i < readRepeats && (i < repeats || time.Since(start) < readTime); i++ {
-			for j, c := range collections {
-				began := time.Now()
-				if err := read(c, i); err != nil {
-					return fmt.Errorf("%s, on %s: %w", title, c.key, err)
-				}
-				times[j] = append(times[j], time.Since(began).Seconds()*1000)
-			}
+		times, err := timeInTurns(len(collections), func(j, i int) error { return read(collections[j], i) })
+		if err != nil {
+			return fmt.Errorf("%s: %w", title, err)
 		}
-		few, many := middle(times[0]), middle(times[1])
+		few, many := times[0], times[1]
 		log.Printf("%s: %.2f ms, %.2f ms", title, few, many)
 		r.notef("| %s | %.2f | %.2f | %.1f× |", title, few, many, many/few)
 		return nil
