@@ -127,15 +127,15 @@ func member(i int) object {
 // comparePages takes the administrator's token first.
 func comparePages(r *report, host *purlin, tokens []string) error {
 	const path = "entity/case/instances/query"
-	heading := "\n| Page | Administrator (ms) |"
+	heading := "\n| Page, in ms beside an administrator's |"
 	for _, token := range tokens[1:] {
 		var seen struct{ TotalCount int }
 		if err := host.post(path, token, object{"Count": true, "Limit": 1}, &seen); err != nil {
 			return err
 		}
-		heading += fmt.Sprintf(" Sees %d (ms) |", seen.TotalCount)
+		heading += fmt.Sprintf(" Sees %d records |", seen.TotalCount)
 	}
-	r.notef("%s\n|---|%s", heading, strings.Repeat("--:|", len(tokens)))
+	r.notef("%s\n|---|%s", heading, strings.Repeat("--:|", len(readers)))
 	for _, p := range accessPages {
 		queries := make([]object, len(tokens))
 		for i, token := range tokens {
@@ -147,16 +147,15 @@ func comparePages(r *report, host *purlin, tokens []string) error {
 				queries[i]["Cursor"] = first.NextCursor
 			}
 		}
-		// The answers are not decoded here, since that would add the same time to both sides of each ratio.
-		times, err := timeInTurns(len(tokens), func(who, _ int) error {
-			return host.call(http.MethodPost, "/api/workspace/"+path, tokens[who], queries[who], nil)
-		})
-		if err != nil {
-			return err
-		}
-		row := fmt.Sprintf("| %s | %.2f |", p.title, times[0])
-		for _, time := range times[1:] {
-			row += fmt.Sprintf(" %.2f, %.1f× |", time, time/times[0])
+		row := "| " + p.title + " |"
+		for who := 1; who < len(tokens); who++ { // In pairs, so that one reader's slow page does not slow the administrator's beside another.
+			times, err := timeInTurns(2, func(isReader, _ int) error { // Decoding the answers would add the same time to both.
+				return host.call(http.MethodPost, "/api/workspace/"+path, tokens[isReader*who], queries[isReader*who], nil)
+			})
+			if err != nil {
+				return err
+			}
+			row += fmt.Sprintf(" %.2f : %.2f = %.1f× |", times[1], times[0], times[1]/times[0])
 		}
 		log.Print(row)
 		r.notef("%s", row)

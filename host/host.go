@@ -20,6 +20,9 @@ import (
 // DefaultConnections is the size of the database pool.
 const DefaultConnections = 16
 
+// MaxHeaderBytes bounds a request's address and headers, which anyone can make a host hold while they wait.
+const MaxHeaderBytes = 64 << 10
+
 // How long the HTTP server waits.
 const (
 	headerTimeout = 10 * time.Second
@@ -94,7 +97,7 @@ func (h *Host) start(ctx context.Context) error {
 	handler := api.NewServer()
 	h.URL = "http://" + listener.Addr().String()
 	h.server = &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout,
+		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: MaxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
 	}
 	h.background(func(context.Context) {

@@ -227,7 +227,7 @@ func (e *userEdit) keepAnOwner(ctx context.Context) error {
 	e.tx.Batch.Queue(`
 		SELECT EXISTS (
 			SELECT FROM purlin.user_roles JOIN purlin.users ON id = user_id
-			WHERE role_id = $1 AND NOT blocked AND num_nonnulls(password_hash, subject) > 0)`, principalwire.Owner,
+			WHERE role_id = $1 AND NOT blocked AND (password_hash IS NOT NULL OR issuer IN (SELECT document->>'Issuer' FROM purlin.identity_providers)))`, principalwire.Owner,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&remains) })
 	if err := e.tx.Flush(ctx); err != nil || remains {
 		return err

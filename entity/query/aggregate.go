@@ -54,7 +54,7 @@ func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View,
 		err = r.narrow(ctx, m, true)
 	}
 	if err == nil {
-		err = r.narrowByAssignments(ctx, m)
+		err = r.narrowByAssignments(ctx, someAssigned, m)
 	}
 	if err != nil {
 		return result, err
@@ -211,7 +211,7 @@ func (a *aggregate) sql(keys int) string {
 		source += " JOIN " + a.table.Rows.Table + " t ON t.owner_id = r.id"
 	}
 	sql := "SELECT " + model.List(a.outer, func(t term) string { return t.kind.SelectAs(t.sql) + " AS figure" }) + ", " + a.mixed +
-		" FROM (SELECT " + strings.Join(a.inner, ", ") + " FROM " + source + " WHERE " + a.where + " AND " + a.byIndexes(a.words, &a.args) + ") g"
+		" FROM (SELECT " + strings.Join(a.inner, ", ") + " FROM " + source + " WHERE " + a.condition() + " AND " + a.byIndexes(a.words, &a.args) + ") g"
 	if keys == 0 {
 		return sql
 	}

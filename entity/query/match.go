@@ -32,11 +32,14 @@ type match struct {
 	call   *op.Call
 	view   *model.View
 	params entitywire.Values
-	where  string
-	args   pg.Args
+	// visible is the caller's access, and where all else.
+	visible, where string
+	args           pg.Args
 	// words holds the words of a search. Until one has run, source is the table itself.
 	words  []string
 	source string
+	// assigned, if set, gives the numbers among which every match is.
+	assigned model.Numbers
 	// filtered is set if more than access and state may rule records out.
 	filtered bool
 	// targets holds those that the search may look in.
@@ -55,12 +58,13 @@ func newMatch(call *op.Call, view *model.View, req *entitywire.Match) (*match, e
 	if !known {
 		return nil, strictjson.ErrMalformed.Msgf("Archived must be one of %s.", fault.Choices(req.Archived.Enum())).At("Archived")
 	}
-	m.where = archived + " AND " + view.AllowsSQL(call, entitywire.View, "r", &m.args)
+	m.where, m.visible = archived, view.AllowsSQL(call, entitywire.View, "r", &m.args)
+	var filter *expr.Expression
 	if strings.TrimSpace(req.Filter) != "" {
 		scope := view.Scope(call)
 		scope.Params = req.Params
-		filter, err := expr.Compile(req.Filter, scope)
-		if err != nil {
+		var err error
+		if filter, err = expr.Compile(req.Filter, scope); err != nil {
 			return nil, ErrBadFilter.Msgf("The filter is not valid: %v.", err).At("Filter")
 		}
 		if err := m.mayFollow(filter); err != nil {
@@ -68,13 +72,16 @@ func newMatch(call *op.Call, view *model.View, req *entitywire.Match) (*match, e
 		}
 		m.where += " AND " + filter.SQL(view.Env(call, nil, nil), "r", &m.args)
 	}
-	if req.Tree != nil {
+	if m.assigned = view.AssignedNumbers(call, filter); req.Tree != nil {
 		if err := m.keepRelatives(*req.Tree); err != nil {
 			return nil, err
 		}
 	}
 	return m, m.readSearch(req.Search)
 }
+
+// condition writes all that a record must meet, but for the search.
+func (m *match) condition() string { return m.where + " AND " + m.visible }
 
 // mayQuery makes sure that a hook has locked what it queries.
 func mayQuery(call *op.Call, d *model.Definition) error {

@@ -114,9 +114,9 @@ func (p *plan) ending(limit int) string {
 	return " ORDER BY " + model.List(p.order, orderKey.orderBy) + " LIMIT " + strconv.Itoa(limit)
 }
 
-// from writes "source r WHERE …" for the first rows after the cursor that pass a test.
+// from writes "source r WHERE …" for the first rows after the cursor that meet a condition.
 func (p *plan) from(test string, limit int, args *pg.Args) string {
-	from := p.source + " r WHERE " + p.where + test
+	from := p.source + " r WHERE " + test
 	if p.after == nil {
 		return from
 	}
@@ -210,7 +210,7 @@ func (r *Reader) page(ctx context.Context, m *match, req *entitywire.QueryReques
 func (r *Reader) walk(ctx context.Context, p *plan, indexed []string, length int, page *found) error {
 	queue := func(batch *pgx.Batch) {
 		args := slices.Clone(p.args)
-		first := p.from(" AND "+p.byIndexes(indexed, &args), length, &args) + p.ending(length)
+		first := p.from(p.condition()+" AND "+p.byIndexes(indexed, &args), length, &args) + p.ending(length)
 		first = "(SELECT * FROM " + first + ") r WHERE " + p.eachRecord(p.words, &args)
 		p.queue(batch, first, args, page)
 	}
@@ -221,10 +221,10 @@ func (r *Reader) walk(ctx context.Context, p *plan, indexed []string, length int
 }
 
 func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool) (page found, total int64, err error) {
-	if done, err := r.byAssignments(ctx, p, &page); err != nil || done && !count {
+	if done, err := r.byAssignments(ctx, p, matching, count, &page); err != nil || done && !count {
 		return page, 0, err
 	}
-	if err = r.narrowByAssignments(ctx, p.match, matching); err == nil && len(p.words) > 0 {
+	if len(p.words) > 0 {
 		err = r.walk(ctx, p, nil, firstWalk+2*p.limit, &page)
 	}
 	if err == nil && page.last == nil && !count {
@@ -239,16 +239,16 @@ func (r *Reader) fetch(ctx context.Context, p *plan, matching *match, count bool
 	}
 	err = r.bySets(ctx, p.match, func(batch *pgx.Batch) {
 		if page.last == nil {
-			args, test := slices.Clone(p.args), ""
+			args, test := slices.Clone(p.args), p.condition()
 			if len(p.words) > 0 {
-				test = " AND " + p.byIndexes(p.words, &args)
+				test += " AND " + p.byIndexes(p.words, &args)
 			}
 			from := p.from(test, p.limit+1, &args)
 			p.queue(batch, from, args, &page)
 		}
 		if count {
 			args := slices.Clone(matching.args)
-			sql := "SELECT count(*) FROM " + matching.source + " r WHERE " + matching.where + " AND " + matching.byIndexes(matching.words, &args)
+			sql := "SELECT count(*) FROM " + matching.source + " r WHERE " + matching.condition() + " AND " + matching.byIndexes(matching.words, &args)
 			batch.Queue(sql, args...).QueryRow(func(row pgx.Row) error { return row.Scan(&total) })
 		}
 	})

@@ -58,24 +58,28 @@ func (n *node) subjects(env *Env) []assignment.Subject {
 // Way is one of the alternatives that a condition joins with "or".
 type Way struct {
 	*Expression
-	// Responsibility, if set, is one of the record's own that the user must hold for the alternative to.
+	// Responsibility, if set, is one of the record's own, which one of the Subjects must hold for the alternative to.
 	Responsibility assignment.Responsibility
+	Subjects       []assignment.Subject
 }
 
 // Ways splits a condition into its alternatives.
-func (e *Expression) Ways() []Way {
+func (e *Expression) Ways(env *Env) []Way {
 	if e.root.form == formOr {
-		return append((&Expression{root: e.root.args[0]}).Ways(), (&Expression{root: e.root.args[1]}).Ways()...)
+		return append((&Expression{root: e.root.args[0]}).Ways(env), (&Expression{root: e.root.args[1]}).Ways(env)...)
 	}
-	return []Way{{e, e.root.needs()}}
+	if test := e.root.neededAssignment(); test != nil {
+		return []Way{{e, test.place.column.Responsibility, test.subjects(env)}}
+	}
+	return []Way{{Expression: e}}
 }
 
-func (n *node) needs() assignment.Responsibility {
+func (n *node) neededAssignment() *node {
 	switch {
 	case n.form == formAnd:
-		return cmp.Or(n.args[0].needs(), n.args[1].needs())
-	case n.form == formResponsible && n.place.root == rootRecord && n.place.via == nil:
-		return n.place.column.Responsibility
+		return cmp.Or(n.args[0].neededAssignment(), n.args[1].neededAssignment())
+	case (n.form == formResponsible || n.subject != nil) && n.place.root == rootRecord && n.place.via == nil:
+		return n
 	}
-	return ""
+	return nil
 }
