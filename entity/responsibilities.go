@@ -65,7 +65,7 @@ func (m *Module) assignments(ctx context.Context, call *op.Call, view *model.Vie
 			keys[view.Responsibility(f)] = view.KeyOf(f)
 		}
 	}
-	stored, err := assignment.Timeline(ctx, m.runner.Pool, id, slices.Collect(maps.Keys(keys)), req.Closed, before, limit+1)
+	stored, err := assignment.Timeline(ctx, m.runner.Pool, id, slices.Collect(maps.Keys(keys)), req.Closed, call.Now, before, limit+1)
 	if err != nil {
 		return result, err
 	}
@@ -123,8 +123,10 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	change := assignment.Change{
 		Responsibility: view.Responsibility(f), Owner: id, Old: assignment.Of(a.row[f.Slot]), Version: version + 1, Now: call.Now, Actor: call.Caller.ID, Reason: reason,
 	}
-	if change.New, err = a.decide(ctx, f, wanted); err != nil || slices.Equal(change.New.Wire(), change.Old.Wire()) {
+	if change.New, err = a.replace(ctx, f, wanted); err != nil || change.New.Equal(change.Old.Open(call.Now)) {
 		return wire.Assigned{RowVersion: req.RowVersion}, err
+	} else if err := a.settle(ctx, func() error { return a.check(f, change.New) }); err != nil {
+		return result, err
 	}
 	assignment.Queue(tx.Batch, view.Table, change)
 	tx.Log(save.AssignmentEntry(call, view.Definition, f, change))
@@ -164,24 +166,38 @@ func (a *assigning) settle(ctx context.Context, check func() error) (refusal err
 	return refusal
 }
 
-// decide returns the next list, if the field's own settings let the caller make it.
-func (a *assigning) decide(ctx context.Context, f *field.Field, wanted assignment.List) (assignment.List, error) {
+// replace returns the next list, without the past assignments that are on record already.
+func (a *assigning) replace(ctx context.Context, f *field.Field, wanted assignment.List) (assignment.List, error) {
 	old := assignment.Of(a.row[f.Slot])
 	next, problem := old.Replace(wanted, a.call.Now, f.Single)
 	if problem != nil {
 		return nil, problem.At("Subjects")
 	}
+	next, err := a.view.Responsibility(f).Unrecorded(ctx, a.tx.DB(), a.row.ID(), next, a.call.Now)
 	for _, subject := range next.Subjects() {
-		if !a.subjects.Has(subject, slices.Contains(old.Subjects(), subject)) {
-			return nil, f.Dangling().At("Subjects")
+		if err == nil && !a.subjects.Has(subject, slices.Contains(old.Subjects(), subject)) {
+			err = f.Dangling().At("Subjects")
 		}
 	}
-	return next, a.settle(ctx, func() error {
-		var problems fault.List
-		edit := &model.Edit{Definition: a.view.Definition, Call: a.call, Old: a.row, New: slices.Clone(a.row), Follow: a.linked.Follow}
-		edit.New[f.Slot], edit.Report = next.Value(), func(_ model.Path, problem *fault.Error) { problems.Add(problem.At("Subjects")) }
-		edit.CheckEditable()
-		edit.CheckValues()
+	return next, err
+}
+
+// check holds the next list against the field's own settings, and the rules that read the field.
+func (a *assigning) check(f *field.Field, next assignment.List) error {
+	var problems fault.List
+	edit := &model.Edit{Definition: a.view.Definition, Call: a.call, Old: a.row, New: slices.Clone(a.row), Follow: a.linked.Follow}
+	edit.New[f.Slot], edit.Report = next.Value(), func(_ model.Path, problem *fault.Error) { problems.Add(problem.At("Subjects")) }
+	if edit.CheckEditable(); problems.Err() != nil {
 		return problems.Err()
-	})
+	}
+	edit.New[f.Slot] = next.Open(a.call.Now).Value()
+	edit.CheckValues()
+	env := a.view.Env(a.call, edit.New, edit.Old)
+	env.Follow = a.linked.Follow
+	for _, rule := range a.view.Rules {
+		if slices.Contains(rule.Check.Slots, f.Slot) && !rule.Check.Holds(env) {
+			edit.Report(model.Path{}, fault.Custom(field.ErrType.Status, rule.Code, rule.Message))
+		}
+	}
+	return problems.Err()
 }

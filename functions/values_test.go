@@ -75,11 +75,16 @@ func cellGenerators(target uuid.UUID) map[string]jsonGenerator {
 		"select": option, "multi_select": joined("[", "]", rapid.SliceOfDistinct(option, rapid.ID)),
 		"money":     pair(`{"Amount":%s,"CurrencyCode":%s}`, decimal, matching(`"(EUR|JPY)"`)),
 		"address":   rapid.OneOf(pair(`{"Line1":%s,"Country":%s}`, trimmed, trimmed), pair(`{"Latitude":%s,"Longitude":%s}`, degrees, degrees)),
-		"reference": rapid.Just(quote(target.String())), "user": rapid.Just(`"ann"`), "role": rapid.Just(`"admin"`),
+		"reference": rapid.Just(quote(target.String())), "user": rapid.Just(`"ann"`), "role": rapid.Just(`"admin"`), "group": rapid.Just(`"desk"`),
 	}
 }
 
+// assignments are none of them over, which would leave them out of the value.
+var assignments = matching(`\[\]|\[(\{"GroupId":"desk","EffectiveFrom":"[1-9][0-9]{3}-07-01T09:30:00Z"\},)?` +
+	`\{"UserId":"ann","EffectiveFrom":"[1-8][0-9]{3}-07-01T09:30:00(\.[0-9]{0,5}[1-9])?Z"(,"EffectiveTo":"9999-12-31T23:59:59\.999999Z")?\}\]`)
+
 // sampleValues holds JSON text by key. A cell of the table has a key such as "table[0].text".
+// The responsibility is left out, as it is no part of a record's history.
 type sampleValues map[string]string
 
 func flatten(values entitywire.Values) sampleValues {
@@ -95,7 +100,7 @@ func flatten(values entitywire.Values) sampleValues {
 			flat[fmt.Sprintf("table[%d].%s", i, key)] = string(raw)
 		}
 	}
-	maps.DeleteFunc(flat, func(key, text string) bool { return key == "table" || text == "null" })
+	maps.DeleteFunc(flat, func(key, text string) bool { return key == "table" || key == "responsibility" || text == "null" })
 	return flat
 }
 
@@ -134,6 +139,7 @@ func newSamples(t *testing.T) *Workspace {
 	ws := New(t)
 	ws.Apply(Files(t, "testdata/values", nil)).OK()
 	ws.User("ann")
+	ws.Post("admin/groups", Values{"Id": "desk", "Name": "Desk"}).OK()
 	return ws
 }
 
@@ -143,13 +149,14 @@ func TestEveryFieldTypeSurvivesUnchanged(t *testing.T) {
 	cells := cellGenerators(ws.Create("sample", Values{}).ID)
 	covered := []entitywire.FieldType{entitywire.InverseReference} // It holds no value.
 	for _, f := range ws.Definition("sample").Fields {
-		if cells[f.Key] != nil || f.Key == "table" {
+		if cells[f.Key] != nil || f.Key == "table" || f.Key == "responsibility" {
 			covered = append(covered, f.Type)
 		}
 	}
 	Equal(t, slices.Sorted(slices.Values(entitywire.String.Enum())), slices.Compact(slices.Sorted(slices.Values(covered))))
 
 	rapid.Check(t, func(rt *rapid.T) {
+		staged := assignments.Draw(rt, "responsibility")
 		expect := func(where string, want entitywire.Values, answer *Answer) Record {
 			if !answer.Success {
 				rt.Fatalf("%s: %s", where, answer.Body)
@@ -158,9 +165,13 @@ func TestEveryFieldTypeSurvivesUnchanged(t *testing.T) {
 			if diff := cmp.Diff(flatten(want), flatten(got.Values)); diff != "" {
 				rt.Fatalf("%s (-want +got)\n%s", where, diff)
 			}
+			if held := got.Text("responsibility"); held != staged && where != "as it was" {
+				rt.Fatalf("%s: want %s, got %s", where, staged, held)
+			}
 			return got
 		}
 		first, second := drawSample(rt, cells), drawSample(rt, cells)
+		first["responsibility"] = []byte(staged)
 		created := expect("create", first, ws.TryCreate("sample", first))
 		expect("read", first, ws.Get(created.Path()))
 

@@ -17,6 +17,7 @@ var responsibilityType = behaviour{
 		f.Column = ""
 		return f.refuseSettings("Default", "Computed", "RequiredWhen")
 	},
+	check: func(f *Field, v value.Value) *fault.Error { return assignment.Of(v).CheckOverlaps(f.Single) },
 }
 
 // IsResponsibility reports whether the field's value is that of an assignment.List.

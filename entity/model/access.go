@@ -108,11 +108,14 @@ func (d *Definition) AllowsAll(call *op.Call, action entitywire.Action) bool {
 // needed if the catalog's AccessFollows.
 func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row, follow Follow) bool {
 	call.ReliesOn(d.ID)
-	if op.Administrators.Allows(call.Caller) {
-		return true
-	}
-	// The steps of a composite could make a cycle, which is refused only later.
-	for passed := map[value.Value]bool(nil); !passed[row[SlotID]]; {
+	return op.Administrators.Allows(call.Caller) || d.levelOf(call, action, row, follow) >= 0
+}
+
+// levelOf returns how far up the tree the record is from which the caller has the action: 0 for
+// this one, and -1 if there is none. It takes time in proportion to the depth.
+func (d *Definition) levelOf(call *op.Call, action entitywire.Action, row Row, follow Follow) int {
+	var passed value.Value
+	for level, visibleTo := 0, 0; ; level++ {
 		climbs := false
 		for i := range d.statements {
 			switch s := &d.statements[i]; {
@@ -120,20 +123,31 @@ func (d *Definition) Allows(call *op.Call, action entitywire.Action, row Row, fo
 			case d.climbs(s, action):
 				climbs = true
 			case s.inherit == nil || d.inherits(call, s, action, row, follow):
-				return true
+				return level
 			}
 		}
 		if !climbs {
-			return false
-		} else if passed == nil {
-			passed = map[value.Value]bool{}
+			return -1
+		} else if level&(level-1) == 0 { // A save could make a cycle, which is refused only later. This is Brent's test for one.
+			passed = row[SlotID]
 		}
-		passed[row[SlotID]] = true
-		if row = d.above(d.Parent, row, follow); row == nil || action != entitywire.View && !d.Allows(call, entitywire.View, row, follow) {
-			return false
+		if row = d.above(d.Parent, row, follow); row == nil || row[SlotID] == passed {
+			return -1
+		}
+		if action != entitywire.View && level >= visibleTo {
+			further := d.levelOf(call, entitywire.View, row, follow)
+			if visibleTo = level + 1 + further; further < 0 {
+				return -1
+			}
 		}
 	}
-	return false
+}
+
+// AccessReads reports whether the caller's access to a record may depend on one of its fields.
+func (d *Definition) AccessReads(call *op.Call, f *field.Field) bool {
+	return !op.Administrators.Allows(call.Caller) && slices.ContainsFunc(d.statements, func(s statement) bool {
+		return call.Caller.Has(s.Role) && (s.inherit == f || s.where != nil && slices.Contains(s.where.Fields, any(f)))
+	})
 }
 
 // Permits is Allows for a record that exists, on which every action needs View too.

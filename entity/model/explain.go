@@ -37,8 +37,9 @@ func (d *Definition) HasGaplessNumber(row Row) bool {
 // Next says what the caller may do with a record, as far as access and its state decide, and which
 // of its fields they could not edit. A rule or a hook may still refuse.
 func (v *View) Next(call *op.Call, row Row, follow Follow) (actions []entitywire.Action, readOnly []string) {
+	visible := v.Allows(call, entitywire.View, row, follow)
 	for _, action := range entitywire.View.Enum() {
-		if action != entitywire.Create && v.ruledOut(action, row) == "" && v.Permits(call, action, row, follow) {
+		if visible && action != entitywire.Create && v.ruledOut(action, row) == "" && (action == entitywire.View || v.Allows(call, action, row, follow)) {
 			actions = append(actions, action)
 		}
 	}

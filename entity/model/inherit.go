@@ -46,7 +46,7 @@ func (d *Definition) inherits(call *op.Call, s *statement, action entitywire.Act
 }
 
 func (d *Definition) inheritsSQL(call *op.Call, s *statement, action entitywire.Action, alias string, args *pg.Args) string {
-	parent := alias + "p"
+	parent := alias + "_p"
 	from := d.From(call, s.inherit, alias, parent, args)
 	if needed := s.needed(action); needed != entitywire.View {
 		from += " AND " + d.Target(s.inherit).AllowsSQL(call, needed, parent, args)
@@ -57,7 +57,7 @@ func (d *Definition) inheritsSQL(call *op.Call, s *statement, action entitywire.
 // belowAllowedSQL tests whether the caller has the action on the parent. It walks down from the
 // records that they have it on directly, once for the whole query.
 func (d *Definition) belowAllowedSQL(call *op.Call, action entitywire.Action, direct, climbing conditionSQL, alias string, args *pg.Args) string {
-	node, walk, visible := alias+"n", alias+"w", "TRUE"
+	node, walk, visible := alias+"_n", alias+"_w", "TRUE"
 	if action != entitywire.View {
 		visible = d.AllowsSQL(call, entitywire.View, node, args)
 	}

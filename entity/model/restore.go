@@ -91,7 +91,7 @@ func (k keptField) fits(f *field.Field) bool {
 func Limits(f entitywire.Field, targetID string) entitywire.Field {
 	return entitywire.Field{
 		Type: f.Type, MaxLength: f.MaxLength, Pattern: f.Pattern, Semantic: f.Semantic,
-		Scale: f.Scale, Minimum: f.Minimum, Maximum: f.Maximum, Options: f.Options, Schema: f.Schema, Target: targetID,
+		Scale: f.Scale, Minimum: f.Minimum, Maximum: f.Maximum, Options: f.Options, Schema: f.Schema, Target: targetID, Single: f.Single,
 	}
 }
 

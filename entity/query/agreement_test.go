@@ -3,9 +3,11 @@ package query_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -22,11 +24,12 @@ const (
   {Key: n, Type: Integer}, {Key: flag, Type: Boolean}, {Key: clock, Type: Time}, {Key: price, Type: Money, Scale: 2},
   {Key: address, Type: Address}, {Key: notes, Type: Markdown}, {Key: extra, Type: Json}, {Key: who, Type: User},
   {Key: kind, Type: Select, Options: [{Key: a}, {Key: b}]}, {Key: tags, Type: MultiSelect, Options: [{Key: a}, {Key: b}]},
-  {Key: link, Type: Reference, Target: thing}`
-	// A thing's rows have the same fields as the thing.
+  {Key: link, Type: Reference, Target: thing}, {Key: team, Type: Group}`
+	// A thing's rows have the same fields as the thing, where they can.
 	things = `
 Key: thing
-Fields: ` + cells + `, {Key: secret, Type: Boolean}, {Key: rows, Type: Table, Fields: ` + cells + `]}]
+Fields: ` + cells + `, {Key: secret, Type: Boolean}, {Key: crew, Type: Responsibility},
+  {Key: rows, Type: Table, Fields: ` + cells + `]}]
 Statements: [{Key: big, Check: "sum(record.rows, .n) > record.link.n"}]` + open
 )
 
@@ -42,6 +45,7 @@ var cellSamples = []struct {
 	{"notes", []any{"*a*", "# b", "<br>"}},
 	{"extra", []any{Values{}, []int{}, 0, "null"}},
 	{"who", []any{"ann", "owner"}},
+	{"team", []any{"a", "b"}},
 	{"kind", []any{"a", "b"}},
 	{"tags", []any{[]string{}, []string{"a"}, []string{"b", "a"}}},
 }
@@ -49,13 +53,15 @@ var cellSamples = []struct {
 // forms gives what each symbol may stand for. Those before the "|" lead to no further expression.
 // ‹r› is a record, ‹x› a record or a row, and ‹+B› a ‹B› that may name the row.
 var forms = map[string]string{
-	"B": "‹x›.flag; ‹x›.extra == null; null != ‹x›.price; ‹x›.tags == null; 'a' in ‹x›.tags; statement.big; ‹x›.kind in ['a', null]; ‹x›.who == user.Id |" +
+	"B": "‹x›.flag; ‹x›.extra == null; null != ‹x›.price; ‹x›.tags == null; 'a' in ‹x›.tags; statement.big; ‹x›.kind in ['a', null]; ‹x›.who == user.Id;" +
+		"‹x›.team in user.Groups; responsible(‹r›.crew); assigned(‹x›.link.crew); assignedToUser(‹r›.crew, user.Id); assignedToGroup(‹x›.link.crew, 'b') |" +
+		"‹S› not in user.Groups;" +
 		"‹B› && ‹B›; ‹B› || ‹B›; !‹B›; ‹B› == ‹B›; ‹B› ?? ‹B›; ‹N› ‹o› ‹N›; ‹S› ‹o› ‹S›; ‹C› ‹o› ‹C›; ‹I› ‹o› ‹I›; ‹S› not in ‹x›.tags;" +
 		"‹N› in [1, -2.5]; ‹N› not in [0, null]; ‹S› in []; ‹C› in ['09:30:00']; ‹S› contains ‹S›; (‹x›.price ?? ‹x›.address) == null;" +
 		"any(‹r›.rows, ‹+B›); all(‹r›.rows, ‹+B›); none(‹r›.rows, ‹+B›); ‹N› ‹o› ‹N›; ‹x›.kind == 'a'; ‹x›.n ‹o› null",
 	"N": "‹x›.n; ‹x›.price.Amount; ‹x›.address.Latitude; len(‹r›.rows); len(‹x›.tags); ‹r›.Number; 1; -2.5 |" +
 		"sum(‹r›.rows, ‹+N›); count(‹r›.rows, ‹+B›); ‹N› + ‹N›; ‹N› * ‹N›; ‹N› / ‹N›; ‹N› ?? ‹N›; ‹B› ? ‹N› : ‹N›; len(‹S›)",
-	"S": "‹x›.address.City; ‹x›.price.CurrencyCode; ‹x›.notes; ‹x›.notes.Text; ‹x›.who; 'a'; 'b' | ‹S› ?? ‹S›; ‹B› ? ‹x›.kind : null",
+	"S": "‹x›.address.City; ‹x›.price.CurrencyCode; ‹x›.notes; ‹x›.notes.Text; ‹x›.who; ‹x›.team; 'a'; 'b' | ‹S› ?? ‹S›; ‹B› ? ‹x›.kind : null",
 	"C": "‹x›.clock; ‹x›.clock ?? '09:30:00' | ‹C› ?? ‹C›",
 	"I": "‹x›.link; ‹x›.Id | ‹I› ?? ‹I›",
 }
@@ -98,11 +104,17 @@ func makeThings(ws *Workspace) {
 		return all
 	}
 	for i := range 40 {
-		thing, rows := values(), make([]Values, random.IntN(4))
+		thing, rows, crew := values(), make([]Values, random.IntN(4)), []Values{}
 		for j := range rows {
 			rows[j] = Values{"Values": values()}
 		}
 		thing["rows"], thing["secret"] = rows, i%5 == 4
+		for _, subject := range []Values{{"UserId": "ann"}, {"GroupId": "a"}, {"GroupId": "b"}} {
+			if subject["EffectiveFrom"] = time.Now().AddDate([]int{-1, -1, 1}[random.IntN(3)], 0, 0); random.IntN(3) == 0 {
+				crew = append(crew, subject)
+			}
+		}
+		thing["crew"] = crew
 		links = append(links, ws.Create("thing", thing).ID)
 	}
 }
@@ -113,6 +125,10 @@ func TestQueriesAgreeWithTheEvaluator(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define(things)
 	ann := ws.User("ann")
+	for _, id := range []string{"a", "b"} {
+		ws.Post("admin/groups", Values{"Id": id, "Name": id}).OK()
+	}
+	ws.Do(http.MethodPut, "admin/groups/a/members/ann", nil).OK()
 	makeThings(ws)
 	catalog, mistakes := model.Compile([]entitywire.Definition{ws.Definition("thing")}, nil, nil, nil)
 	Equal(t, 0, len(mistakes))
@@ -138,7 +154,8 @@ func TestQueriesAgreeWithTheEvaluator(t *testing.T) {
 				rt.Fatalf("%s: %v", source, err)
 			}
 			return func(row model.Row) value.Value {
-				return e.Value(&expr.Env{Record: row, UserID: "ann", Follow: func(_ any, id value.Value) []value.Value { return byID[id] }})
+				follow := func(_ any, id value.Value) []value.Value { return byID[id] }
+				return e.Value(&expr.Env{Record: row, UserID: "ann", Groups: []string{"a"}, Now: time.Now(), Follow: follow})
 			}
 		}
 		for range 5 {

@@ -2,10 +2,12 @@ package save
 
 import (
 	"context"
+	"slices"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -18,7 +20,34 @@ func (s *Save) mayBefore(action entitywire.Action) bool {
 }
 
 func (s *Save) mayAfter(action entitywire.Action) bool {
-	return s.View.Allows(s.Call, action, s.New, s.linked.Follow)
+	return s.allowsIn(s.New, s.linked.Follow, action)
+}
+
+// allowsIn reports whether the caller has the actions on a state of the record. A refused value does
+// not count: it may point to a hidden record, of which the answer must tell nothing.
+func (s *Save) allowsIn(row model.Row, follow model.Follow, actions ...entitywire.Action) bool {
+	if len(s.unusable) > 0 {
+		row = slices.Clone(row)
+		for _, slot := range s.unusable {
+			if row[slot] = (value.Value{}); s.Old != nil {
+				row[slot] = s.Old[slot]
+			}
+		}
+	}
+	if s.View.Catalog.AccessFollows {
+		follow = s.followTo(row, follow)
+	}
+	return !slices.ContainsFunc(actions, func(action entitywire.Action) bool { return !s.View.Allows(s.Call, action, row, follow) })
+}
+
+// followTo makes a path that leads back to the record itself find it in this state.
+func (s *Save) followTo(row model.Row, others model.Follow) model.Follow {
+	return func(target any, id value.Value) []value.Value {
+		if target == s.View.Definition && id == row[model.SlotID] {
+			return row
+		}
+		return others(target, id)
+	}
 }
 
 // fetchFor gets the records that access leads to, by making the checks once for nothing.
@@ -41,22 +70,22 @@ func (b *batch) checksBefore(s *Save) {
 	})
 }
 
-func (s *Save) checksAfter() {
+func (b *batch) checksAfter(s *Save) {
 	if s.New != nil {
 		s.mayAfter(s.action())
 		s.mayAfter(entitywire.View)
-		s.mayStage()
+		b.mayStage(s)
 	}
 }
 
 // checkFinalAccess refuses a state that the caller may not make. Validations read as the system,
 // so they must not run for one.
-func (s *Save) checkFinalAccess() {
+func (b *batch) checkFinalAccess(s *Save) {
 	var problem *fault.Error
 	switch action := s.action(); {
 	case !s.mayAfter(action) || s.Old != nil && !s.mayAfter(entitywire.View):
 		problem = op.ErrForbidden.Msgf("With these values the record would be outside your access.").With("Action", action)
-	case !s.mayStage():
+	case !b.mayStage(s):
 		problem = s.View.Forbidden(entitywire.Assign)
 	default:
 		return

@@ -91,7 +91,7 @@ func (b *batch) load(ctx context.Context) ([]*unit, error) {
 	for _, u := range b.units {
 		u.saves = make([]*Save, len(u.Mutations))
 		for i, m := range u.Mutations {
-			u.saves[i] = &Save{Mutation: m, Call: u.call, unit: u, linked: &b.linked}
+			u.saves[i] = &Save{Mutation: m, Call: u.call, unit: u, step: i, linked: &b.linked}
 		}
 		saves = append(saves, u.saves...)
 	}

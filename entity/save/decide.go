@@ -42,6 +42,9 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 	for _, participant := range b.participants {
 		participant.BeforeSave(ctx, b.tx, saves)
 	}
+	for _, s := range saves {
+		s.setAsideEnded()
+	}
 	err = b.logic(ctx, saves, func(s *Save, e *model.Edit) {
 		if s.edited {
 			e.Compute(true)
@@ -57,14 +60,14 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		}
 	})
 	if err == nil {
-		err = b.fetchFor(ctx, saves, (*Save).checksAfter)
+		err = b.fetchFor(ctx, saves, b.checksAfter)
 	}
 	if err != nil {
 		return err
 	}
 	for _, s := range saves {
 		if !s.stopped && s.Kind.SetsValues() {
-			s.checkFinalAccess()
+			b.checkFinalAccess(s)
 		}
 	}
 	for _, participant := range b.participants {

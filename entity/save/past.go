@@ -64,7 +64,7 @@ func (s *Save) relive(subjects *Subjects) {
 		if version.Archived != nil && *version.Archived != s.New.Archived() {
 			s.New[model.SlotArchivedAt] = map[bool]value.Value{true: at}[*version.Archived]
 		}
-		s.assign(s.past[i], i == 0)
+		s.assign(s.past[i], i == 0, at.Time())
 	}
 }
 

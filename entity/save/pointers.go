@@ -30,7 +30,7 @@ func (b *batch) checkPointers(s *Save) {
 		if !had[column][g.Value] && (s.Past == nil || g.Field.IsResponsibility() || valuesAt(s.New, column)[g.Value]) {
 			problem := g.Field.Dangling()
 			if b.awaitsLaterStep(s, g) {
-				problem.Problems[0].Message = g.Field.Label() + " points to the record of a later step, and must be eligible. Put that step first."
+				problem.Problems[0].Message = g.Field.Label() + " points to the record of a later step, by which this one must be judged. Put that step first."
 			}
 			s.refuseValue(path, problem)
 		}
@@ -76,9 +76,9 @@ func (b *batch) visibleTarget(s *Save, g model.Given) bool {
 	return row != nil && d.Allows(s.Call, entitywire.View, row, b.linked.FollowStored)
 }
 
-// awaitsLaterStep reports whether eligibility would have to judge a record that has no values yet.
+// awaitsLaterStep reports whether eligibility or access would have to judge a record that has no values yet.
 func (b *batch) awaitsLaterStep(s *Save, g model.Given) bool {
-	if !s.unit.oneByOne || g.Field.EligibleIf == nil {
+	if !s.unit.oneByOne || g.Field.EligibleIf == nil && !s.View.AccessReads(s.Call, g.Field) {
 		return false
 	}
 	other := b.sibling(s.View.Target(g.Field), g.Value.UUID())

@@ -44,7 +44,7 @@ func (u *unit) results() []Result {
 			if r.Outcome = s.outcome(); r.Outcome == entitywire.Refused {
 				r.ID, r.Version = uuid.Nil, 0
 			}
-		} else if s.New != nil && s.mayAfter(entitywire.View) {
+		} else if s.New != nil && (u.Mode != DryRun || !s.stopped) && s.mayAfter(entitywire.View) { // Access may have refused that state.
 			r.Row = s.New
 		}
 		results[i] = r

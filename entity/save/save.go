@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/value"
@@ -44,7 +46,9 @@ type Save struct {
 	// Old is nil for a create, and New for a delete. Only Set may change them.
 	Old, New model.Row
 
-	unit   *unit
+	unit *unit
+	// step is the save's place in its request.
+	step   int
 	linked *query.Linked
 	// locked is set if the batch holds the record, which then stays at place, its ctid.
 	locked bool
@@ -64,6 +68,8 @@ type Save struct {
 	// earlier holds the imported versions before New.
 	earlier            []model.Row
 	required, readOnly []*field.Field
+	// ended holds the assignments of a new record that are over already.
+	ended map[*field.Field]assignment.List
 }
 
 // Refuse adds a refusal. Later checks still run, so that the caller learns of them all.
@@ -85,14 +91,18 @@ func (s *Save) Set(view *model.View, values entitywire.Values) {
 		s.Stop(unknown)
 		return
 	}
-	s.assign(given, false)
+	s.assign(given, false, s.Call.Now)
 }
 
-func (s *Save) assign(given []model.Given, fresh bool) {
+func (s *Save) assign(given []model.Given, fresh bool, now time.Time) {
+	var before model.Row
+	if len(s.View.Responsibilities) > 0 {
+		before = slices.Clone(s.New)
+	}
 	model.Assignment{Fresh: fresh, RowsByPlace: s.Match != nil, Report: s.refuseValue}.Assign(s.View.Shape, s.New, given)
 	for _, g := range given {
 		if g.Field.IsResponsibility() && g.Problem == nil {
-			s.stage(g.Field)
+			s.stage(g.Field, before[g.Field.Slot], now)
 		}
 	}
 }
@@ -207,7 +217,7 @@ func (s *Save) propose(subjects *Subjects) {
 	case entitywire.SaveRestore:
 		s.New[model.SlotArchivedAt] = value.Value{}
 	}
-	if s.assign(s.given, s.Old == nil); !s.Rank.IsNull() {
+	if s.assign(s.given, s.Old == nil, s.Call.Now); !s.Rank.IsNull() {
 		s.New[model.SlotRank] = s.Rank
 	}
 }

@@ -1,8 +1,8 @@
 package save
 
 import (
-	"bytes"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -15,19 +15,44 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// stage finishes a Responsibility that was given a value. Only a new record takes one, though a
-// form may send back what it read.
-func (s *Save) stage(f *field.Field) {
-	given := s.New[f.Slot]
+// stage finishes a Responsibility that was given a value in the place of the one before. Only a new
+// record takes one, though a form or an upsert may name those who are assigned already.
+func (s *Save) stage(f *field.Field, before value.Value, now time.Time) {
+	was, given := assignment.Of(before), assignment.Of(s.New[f.Slot])
 	if s.Old != nil {
-		if s.New[f.Slot] = s.Old[f.Slot]; !bytes.Equal(f.AppendJSON(nil, given), f.AppendJSON(nil, s.Old[f.Slot])) {
+		s.New[f.Slot] = before
+		next, problem := was.Replace(given.Open(now), now, false)
+		if leftToCreator := s.Match != nil && f.AssignCreator && given == nil; !leftToCreator && (problem != nil || !next.Equal(was.Open(now))) {
 			s.refuseValue(model.Path{Field: f}, field.ErrReadOnly.Msgf("%s changes only through the record's responsibilities.", f.Label()))
 		}
 		return
 	}
-	list, problem := assignment.List(nil).Replace(assignment.Of(given), s.Call.Now, f.Single)
-	if s.New[f.Slot] = list.Value(); problem != nil {
+	next, problem := was.Replace(given, now, f.Single)
+	if s.New[f.Slot] = next.Value(); problem != nil {
 		s.refuseValue(model.Path{Field: f}, problem)
+	} else if s.Past != nil {
+		s.end(f, was.LeftOut(next, now))
+	}
+}
+
+// end notes assignments that a new record has only in its timeline.
+func (s *Save) end(f *field.Field, list assignment.List) {
+	if len(list) == 0 {
+		return
+	} else if s.ended == nil {
+		s.ended = map[*field.Field]assignment.List{}
+	}
+	s.ended[f] = append(s.ended[f], list...)
+}
+
+// setAsideEnded takes the assignments that are over out of a new record's values, so that they meet no requirement.
+func (s *Save) setAsideEnded() {
+	for _, f := range s.View.Responsibilities {
+		if s.Old == nil && s.New != nil {
+			list := assignment.Of(s.New[f.Slot])
+			s.end(f, list.Over(s.Call.Now))
+			s.New[f.Slot] = list.Open(s.Call.Now).Value()
+		}
 	}
 }
 
@@ -43,30 +68,46 @@ func (s *Save) assignCreator(row model.Row) {
 	}
 }
 
-// mayStage judges Assign without what the caller staged, or they could give themselves the right to.
-func (s *Save) mayStage() bool {
+// unstaged returns a new record with only the assignments that it gets by itself.
+func (s *Save) unstaged() model.Row {
+	row := slices.Clone(s.New)
+	for _, f := range s.View.Responsibilities {
+		row[f.Slot] = value.Value{}
+	}
+	s.assignCreator(row)
+	return row
+}
+
+// mayStage judges Assign without what this step and the later ones staged, or a caller could give
+// themselves the right to.
+func (b *batch) mayStage(s *Save) bool {
 	if s.Old != nil || !slices.ContainsFunc(s.given, func(g model.Given) bool { return g.Field.IsResponsibility() && !g.Value.IsNull() }) {
 		return true
 	}
-	unstaged := slices.Clone(s.New)
-	for _, f := range s.View.Responsibilities {
-		unstaged[f.Slot] = value.Value{}
-	}
-	s.assignCreator(unstaged)
-	return s.View.Allows(s.Call, entitywire.Assign, unstaged, s.linked.Follow)
+	return s.allowsIn(s.unstaged(), func(target any, id value.Value) []value.Value {
+		d, _ := target.(*model.Definition)
+		row := s.linked.Follow(target, id)
+		if other := b.sibling(d, id.UUID()); other != nil && other.step > s.step && other.Old == nil && other.New != nil {
+			return other.unstaged()
+		}
+		return row
+	}, entitywire.View, entitywire.Assign)
 }
 
 // eachStaged visits the responsibilities that a new record starts with.
 func (s *Save) eachStaged(visit func(*field.Field, assignment.Change)) {
 	for _, f := range s.View.Responsibilities {
-		if s.Old == nil && !s.New[f.Slot].IsNull() {
+		if s.Old == nil && (!s.New[f.Slot].IsNull() || s.ended[f] != nil) {
 			visit(f, assignment.Change{
-				Responsibility: s.View.Responsibility(f), Owner: s.ID, New: assignment.Of(s.New[f.Slot]), Version: 1,
+				Responsibility: s.View.Responsibility(f), Owner: s.ID, New: slices.Concat(s.ended[f], assignment.Of(s.New[f.Slot])), Version: 1,
 				Now: s.Call.Now, Actor: s.Call.Caller.ID, Reason: "Assigned when the record was created.",
 			})
 		}
 	}
 }
+
+// AssignmentKind is that of an AssignmentEntry, whose context is the record's id.
+const AssignmentKind = "responsibility.Replace"
 
 // AssignmentEntry is what the audit trail holds of a change to a record's assignments.
 func AssignmentEntry(call *op.Call, d *model.Definition, f *field.Field, change assignment.Change) wire.LogEntry {
@@ -76,7 +117,7 @@ func AssignmentEntry(call *op.Call, d *model.Definition, f *field.Field, change 
 		Responsibility string
 		Old, New       []wire.Assignment
 	}{d.ID, f.ID, f.Key, change.Old.Wire(), change.New.Wire()})
-	entry := call.Entry("responsibility.Replace", change.Owner.String(), detail)
+	entry := call.Entry(AssignmentKind, change.Owner.String(), detail)
 	entry.Version, entry.Reason = change.Version, change.Reason
 	return entry
 }

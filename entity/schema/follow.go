@@ -2,17 +2,21 @@ package schema
 
 import (
 	"context"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/changelog"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire"
 )
 
 // A change catches up until a round finds so few saved records, or gives the rest to the switch.
@@ -81,8 +85,29 @@ func (m *migration) inspectSaved(ctx context.Context, db pg.Querier, l look) (in
 	if err != nil {
 		return 0, err
 	}
-	l.ids = append([]uuid.UUID{}, ids...)
-	return len(ids), m.inspect(ctx, db, l)
+	if l.ids = append([]uuid.UUID{}, ids...); slices.ContainsFunc(m.checked, (*field.Field).IsResponsibility) {
+		reassigned, err := reassignedSince(ctx, db, m.seen)
+		if l.ids = append(l.ids, reassigned...); err != nil {
+			return 0, err
+		}
+	}
+	return len(l.ids), m.inspect(ctx, db, l)
+}
+
+// reassignedSince lists the records, of any definition, whose assignments changed after a place in the change log.
+func reassignedSince(ctx context.Context, db pg.Querier, after int64) (ids []uuid.UUID, _ error) {
+	for place := int64(math.MaxInt64); ; {
+		entries, _, err := changelog.Audit(ctx, db, wire.AuditRequest{Kind: save.AssignmentKind}, place-1, fewRecords)
+		if err != nil || len(entries) == 0 {
+			return ids, err
+		}
+		for _, entry := range entries {
+			if place, err = strconv.ParseInt(entry.Cursor, 10, 64); err != nil || place <= after {
+				return ids, err
+			}
+			ids = append(ids, uuid.MustParse(entry.Context))
+		}
+	}
 }
 
 func (m *migration) inspect(ctx context.Context, db pg.Querier, l look) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
@@ -101,6 +102,9 @@ func (m *migration) check(ctx context.Context, db pg.Querier, page []model.Row, 
 			lossy = append(lossy, path.Field.Slot)
 			reporter(true)(path, problem)
 		})
+		for _, f := range m.New.Responsibilities { // One that has run out may not be swept yet.
+			row[f.Slot] = assignment.Of(row[f.Slot]).Open(m.call.Now).Value()
+		}
 		edit := &model.Edit{Definition: m.New, Call: m.call, New: row, Follow: linked.Follow, Skip: lossy, Report: reporter(true)}
 		edit.Compute(true)
 		edit.CheckValues()

@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"net/http"
 	"testing"
 
 	. "github.com/purlin/purlin/host/hosttest"
@@ -69,13 +70,17 @@ func TestWhatBreaksANewConstraintMeanwhileRefusesTheChange(t *testing.T) {
 		"row's target":   {pointTo("y", "firm"), func(ws *Workspace, _, firm Record) { ws.TryDelete(ws.Archive(firm)).OK() }},
 		"no user":        {retype("x", "User"), func(ws *Workspace, r, _ Record) { ws.Update(r, Values{"x": "nobody"}) }},
 		"no role":        {retype("x", "Role"), func(ws *Workspace, r, _ Record) { ws.Update(r, Values{"x": "nobody"}) }},
+		"second holder": {on("crew", func(f *entitywire.Field) { f.Single = true }), func(ws *Workspace, r, _ Record) {
+			both := []Values{{"UserId": "admin"}, {"UserId": "owner"}}
+			ws.Do(http.MethodPut, r.Path()+"/responsibilities/crew", Values{"RowVersion": "0", "Subjects": both, "Reason": "a test"}).OK()
+		}},
 		"cycle": {func(d *entitywire.Definition) { d.Parent = "up" }, func(ws *Workspace, r, _ Record) {
 			ws.Update(r, Values{"up": ws.Create("a", Values{"up": r.ID}).ID})
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			ws := New(t).Define(`{Key: firm}`, `{Key: a, Fields: [{Key: x, Type: String}, {Key: firm, Type: String},
+			ws := New(t).Define(`{Key: firm}`, `{Key: a, Fields: [{Key: x, Type: String}, {Key: firm, Type: String}, {Key: crew, Type: Responsibility},
 				{Key: up, Type: Reference, Target: a}, {Key: lines, Type: Table, Fields: [{Key: y, Type: String}]}]}`)
 			ws.User("admin")
 			firm := ws.Create("firm", Values{})

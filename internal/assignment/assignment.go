@@ -125,8 +125,41 @@ func (l List) find(a Assignment) int {
 	return slices.IndexFunc(l, func(b Assignment) bool { return a.Subject == b.Subject && a.From.Equal(b.From) })
 }
 
+// Open returns the assignments that hold now, or will.
+func (l List) Open(now time.Time) List {
+	return slices.DeleteFunc(slices.Clone(l), func(a Assignment) bool { return a.isOver(now) })
+}
+
+// Over returns the others.
+func (l List) Over(now time.Time) List {
+	return slices.DeleteFunc(slices.Clone(l), func(a Assignment) bool { return !a.isOver(now) })
+}
+
+// Equal reports whether the lists have the same subjects for the same periods.
+func (l List) Equal(other List) bool { return slices.EqualFunc(l, other, Assignment.equal) }
+
+func (a Assignment) equal(b Assignment) bool {
+	return a.Subject == b.Subject && a.From.Equal(b.From) && a.To.Equal(b.To)
+}
+
+// LeftOut returns the assignments that the next list lacks, each with the end that this gives it.
+func (l List) LeftOut(next List, now time.Time) (left List) {
+	for _, a := range l {
+		switch {
+		case next.find(a) >= 0:
+			continue
+		case a.From.After(now): // It has not begun, or did so by another host's clock.
+			a.To = a.From
+		case !a.isOver(now):
+			a.To = now
+		}
+		left = append(left, a)
+	}
+	return left
+}
+
 // Replace returns the list that a request makes of this one. A subject with no start keeps the one
-// that it has, or else starts now. With single set, only one subject is assigned at a time.
+// that it has, or else starts now.
 func (l List) Replace(wanted List, now time.Time, single bool) (List, *fault.Error) {
 	next := slices.Clone(wanted)
 	for i := range next {
@@ -140,17 +173,24 @@ func (l List) Replace(wanted List, now time.Time, single bool) (List, *fault.Err
 		if a.Begun = !a.From.After(now) || kept >= 0 && l[kept].Begun; a.isOver(a.From) {
 			return nil, ErrInvalid.Msgf("An assignment's EffectiveTo must be after its EffectiveFrom, which by default is now.")
 		}
-		for _, b := range next[:i] {
+	}
+	return next.sorted(), next.CheckOverlaps(single)
+}
+
+// CheckOverlaps refuses two assignments of one subject at a time or, with single set, of any two.
+func (l List) CheckOverlaps(single bool) *fault.Error {
+	for i, a := range l {
+		for _, b := range l[:i] {
 			switch {
 			case a.isOver(b.From) || b.isOver(a.From):
 			case a.Subject == b.Subject:
-				return nil, ErrInvalid.Msgf("Two assignments of %s overlap.", fault.Quote(a.Subject[len(userPrefix):]))
+				return ErrInvalid.Msgf("Two assignments of %s overlap.", fault.Quote(a.Subject[len(userPrefix):]))
 			case single:
-				return nil, ErrInvalid.Msgf("This responsibility has one holder at a time, and two assignments overlap.")
+				return ErrInvalid.Msgf("This responsibility has one holder at a time, and two assignments overlap.")
 			}
 		}
 	}
-	return next.sorted(), nil
+	return nil
 }
 
 // Kinds are those of the cells in the rows of a list's Value.

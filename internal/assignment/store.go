@@ -2,10 +2,10 @@ package assignment
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
-
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/pg"
@@ -94,27 +94,46 @@ func IsSubjectKey(constraint string) bool {
 
 // queueKept closes the assignments that are left out, and moves the ends of the others.
 func (c Change) queueKept(batch *pgx.Batch) {
+	left := c.Old.LeftOut(c.New, c.Now)
 	for _, old := range c.Old {
-		a, place := old, c.New.find(old)
-		switch {
-		case place >= 0 && c.New[place].To.Equal(old.To):
+		a, closed := old, true
+		if place := c.New.find(old); place < 0 {
+			a = left[left.find(old)]
+		} else if a = c.New[place]; a.To.Equal(old.To) {
 			continue
-		case place >= 0:
-			a = c.New[place]
-		case old.From.After(c.Now): // It never held.
-			a.To = old.From
-		case !old.isOver(c.Now):
-			a.To = c.Now
+		} else {
+			closed = a.isOver(c.Now)
 		}
 		var end *time.Time
 		if !a.To.IsZero() {
 			end = &a.To
 		}
+		// Sweep takes no lock on the resource, and may have closed the row since it was read.
 		batch.Queue(`
 			UPDATE purlin.assignments SET effective_to = $5, closed = $6, version = $7
-			WHERE owner_id = $1 AND field = $2 AND subject = $3 AND effective_from = $4 AND (NOT closed OR effective_to = $8)`,
-			c.Owner, string(c.Responsibility), a.Subject, a.From, end, place < 0 || a.isOver(c.Now), c.Version, old.To)
+			WHERE id = (SELECT id FROM purlin.assignments WHERE owner_id = $1 AND field = $2 AND subject = $3 AND effective_from = $4
+			            ORDER BY closed, version DESC LIMIT 1)`,
+			c.Owner, string(c.Responsibility), a.Subject, a.From, end, closed, c.Version)
 	}
+}
+
+// Unrecorded leaves out of a list the assignments that are over, and that the resource's timeline has already.
+func (r Responsibility) Unrecorded(ctx context.Context, db pg.Querier, owner uuid.UUID, list List, now time.Time) (List, error) {
+	var ends []time.Time
+	for _, a := range list.Over(now) {
+		ends = append(ends, a.To)
+	}
+	if ends == nil {
+		return list, nil
+	}
+	var stored Assignment
+	rows, _ := db.Query(ctx, `
+		SELECT subject, effective_from, effective_to FROM purlin.assignments WHERE owner_id = $1 AND field = $2 AND effective_to = ANY($3)`, owner, string(r), ends)
+	_, err := pgx.ForEachRow(rows, []any{&stored.Subject, &stored.From, &stored.To}, func() error {
+		list = slices.DeleteFunc(list, stored.equal)
+		return nil
+	})
+	return list, err
 }
 
 // Version returns that of a resource's assignments. It is 0 until it has had one.
@@ -134,11 +153,12 @@ type Stored struct {
 }
 
 // Timeline returns a resource's assignments before an id, newest first. It leaves out those that never held.
-func Timeline(ctx context.Context, db pg.Querier, owner uuid.UUID, of []Responsibility, closedToo bool, before int64, limit int) ([]Stored, error) {
+func Timeline(ctx context.Context, db pg.Querier, owner uuid.UUID, of []Responsibility, closedToo bool, now time.Time, before int64, limit int) ([]Stored, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT id, field, subject, effective_from, effective_to, closed, assigned_by, reason FROM purlin.assignments
-		WHERE owner_id = $1 AND field = ANY($2) AND (NOT closed OR $3 AND effective_to > effective_from) AND id + 0 < $4
-		ORDER BY id + 0 DESC LIMIT $5`, owner, of, closedToo, before, limit)
+		SELECT id, field, subject, effective_from, effective_to, ended, assigned_by, reason
+		FROM purlin.assignments, LATERAL (SELECT closed OR (effective_to <= $4) IS TRUE AS ended) state
+		WHERE owner_id = $1 AND field = ANY($2) AND (NOT ended OR $3 AND (begun OR effective_to > effective_from)) AND id + 0 < $5
+		ORDER BY id + 0 DESC LIMIT $6`, owner, of, closedToo, now, before, limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (s Stored, err error) {
 		var to *time.Time
 		if err = row.Scan(&s.ID, &s.Responsibility, &s.Subject, &s.From, &to, &s.Closed, &s.AssignedBy, &s.Reason); to != nil {

@@ -10,10 +10,11 @@ Fields:
     Options: [{ Key: open }, { Key: waiting }, { Key: closed }]
     Default: open
   - { Key: priority, Type: Integer, Required: true, Default: 3 }
-  - { Key: amount, Type: Decimal, Scale: 2, DisplayName: Billed amount }
+  - { Key: amount, Type: Decimal, Scale: 2, DisplayName: Billed amount, EditRoles: [agent] }
   - { Key: due, Type: Date }
   - { Key: closed_at, Type: DateTime }
   - { Key: customer, Type: Reference, Target: customer }
+  - { Key: assignee, Type: Responsibility, Single: true }
 Indexes:
   - Fields: [status, due]
   - Fields: [title]
@@ -30,5 +31,8 @@ Access:
   - Role: everyone
     Allow: [View, Create, Update, ViewHistory]
     Where: record.CreatedBy == user.Id
+  - Role: everyone
+    Allow: [View, Update, ViewHistory]
+    Where: responsible(record.assignee)
   - Role: agent
-    Allow: [View, Create, Update, Archive, Restore, Delete, ViewHistory]
+    Allow: [View, Create, Update, Archive, Restore, Delete, ViewHistory, Assign]

@@ -55,6 +55,7 @@ type Ticket struct {
 	Due         *sdk.Date        `purlin:"due"`
 	ClosedAt    *time.Time       `purlin:"closed_at"`
 	Customer    *uuid.UUID       `purlin:"customer"`
+	Assignee    sdk.Assignments  `purlin:"assignee"`
 }
 
 // TicketStatus is an option of ticket.status.

@@ -19,6 +19,8 @@ Fields:
   - { Key: reference, Type: Reference, Target: sample }
   - { Key: user, Type: User }
   - { Key: role, Type: Role }
+  - { Key: group, Type: Group }
+  - { Key: responsibility, Type: Responsibility }
   - Key: table
     Type: Table
     Fields:
@@ -40,3 +42,4 @@ Fields:
       - { Key: reference, Type: Reference, Target: sample }
       - { Key: user, Type: User }
       - { Key: role, Type: Role }
+      - { Key: group, Type: Group }
