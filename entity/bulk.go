@@ -72,6 +72,11 @@ func (m *Module) bulk(ctx context.Context, call *op.Call, expect entitywire.Expe
 	results, err := m.Pipeline.Save(ctx, call, request)
 	result.Items = make([]entitywire.ItemResult, len(results))
 	for i, r := range results {
+		for j, problem := range r.Problems {
+			if call.Replayed {
+				r.Problems[j] = save.Retell(view, problem)
+			}
+		}
 		if result.Items[i] = (entitywire.ItemResult{Outcome: r.Outcome, ID: r.ID, Errors: r.Problems}); r.Version > 0 {
 			result.Items[i].RowVersion = pg.Version(r.Version)
 		}

@@ -110,9 +110,7 @@ func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall
 		failure = ErrFailed.Msgf("The hook %s gave values that cannot be read.", f.Key)
 	}
 	for i, problem := range failure.Problems { // From the build's keys to the caller's.
-		if field := view.Field(problem.Field); field != nil {
-			failure.Problems[i].Field = s.View.KeyOf(field)
-		}
+		failure.Problems[i].Field, _ = s.View.Translate(view, problem.Field)
 	}
 	if refused && f.Kind == functionwire.Validation {
 		s.Refuse(failure)

@@ -28,6 +28,9 @@ type Edit struct {
 	// Skip holds the slots whose values cannot be used. Nothing that reads them runs.
 	Skip   []int
 	Report Report
+	// refused holds the values that the caller tried to replace and may not. It is nil unless
+	// CheckEditable has found that the save will be refused.
+	refused map[Path]value.Value
 }
 
 // part is the record itself, or one row of its tables.
@@ -67,11 +70,16 @@ func (p *part) skips(slots ...int) bool {
 	return p.table == nil && slices.ContainsFunc(slots, func(slot int) bool { return slices.Contains(p.Skip, slot) })
 }
 
+func (p *part) path(f *field.Field) Path {
+	if p.table != nil {
+		return Path{p.table, p.place, f}
+	}
+	return Path{Field: f}
+}
+
 func (p *part) refuse(f *field.Field, problem *fault.Error) {
-	if problem != nil && p.table != nil {
-		p.Report(Path{p.table, p.place, f}, problem)
-	} else if problem != nil {
-		p.Report(Path{Field: f}, problem)
+	if problem != nil {
+		p.Report(p.path(f), problem)
 	}
 }
 
@@ -106,16 +114,17 @@ func (p *part) hasEffect(f *field.Field) bool {
 
 // CheckEditable refuses what the caller changed and may not. It runs before anything else changes values.
 func (e *Edit) CheckEditable() {
+	if len(e.Skip) > 0 && e.refused == nil {
+		e.refused = map[Path]value.Value{}
+	}
 	e.eachPart(func(p *part) {
 		for _, f := range p.shape.Fields {
 			before := f.Initial
 			if p.old != nil {
 				before = p.old[f.Slot]
 			}
-			if p.new[f.Slot] != before && !mayEdit(p.Call.Caller, f) {
-				p.refuse(f, op.ErrForbidden.Msgf("None of your roles may change %s.", f.Label()))
-			} else if p.new[f.Slot] != before && !p.editable(f) {
-				p.refuse(f, field.ErrReadOnly.Msgf("%s cannot be changed here.", f.Label()))
+			if p.new[f.Slot] != before && !p.editable(f) {
+				p.refuseEdit(f, before)
 			} else if p.old == nil && !before.IsNull() && p.hasEffect(f) && !p.editable(f) {
 				p.shape.SetOwned(p.new, f, true) // Sending the default takes over no field that one may not write.
 			}
@@ -123,10 +132,45 @@ func (e *Edit) CheckEditable() {
 	})
 }
 
+func (p *part) refuseEdit(f *field.Field, before value.Value) {
+	if _, already := p.refused[p.path(f)]; already { // A merge checks its target twice.
+		return
+	} else if p.refused == nil {
+		p.refused = map[Path]value.Value{}
+	}
+	if p.refused[p.path(f)] = before; mayEdit(p.Call.Caller, f) {
+		p.refuse(f, field.ErrReadOnly.Msgf("%s cannot be changed here.", f.Label()))
+	} else {
+		p.refuse(f, op.ErrForbidden.Msgf("None of your roles may change %s.", f.Label()))
+	}
+}
+
+// takeBack undoes what CheckEditable refused. Logic and hooks read as the system, so with such a value
+// they would copy from, or tell of, a record that the caller may not point them at.
+func (p *part) takeBack() {
+	for _, f := range p.shape.Fields {
+		if before, isRefused := p.refused[p.path(f)]; isRefused {
+			p.new[f.Slot] = before
+		}
+	}
+	// A new record's EditableWhen may have held only by such a value, or not have run at all.
+	for again := p.old == nil; again; {
+		again = false
+		for _, f := range p.shape.Fields {
+			if f.EditableIf != nil && p.new[f.Slot] != f.Initial && !p.holds(f.EditableIf) {
+				p.new[f.Slot], again = f.Initial, true
+			}
+		}
+	}
+}
+
 // Compute runs the effects, or only the computed fields. Each sets a field that is empty, or whose
 // value came from an effect.
 func (e *Edit) Compute(onlyComputed bool) {
 	e.eachPart(func(p *part) {
+		if e.refused != nil {
+			p.takeBack()
+		}
 		p.derive()
 		for _, effect := range p.shape.Effects {
 			f := effect.Field

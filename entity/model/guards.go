@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +11,9 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
 // maxLimitedViews is how many combinations of roles a view remembers its limited forms for.
@@ -33,14 +36,10 @@ func (c *compiler) fieldRoles() {
 
 // guard gives each field its Guards, once every definition is compiled.
 func (c *Catalog) guard() {
-	inputs, done := map[*field.Field][]any{}, map[*field.Field]bool{}
+	inputs, done := map[*field.Field][]*field.Field{}, map[*field.Field]bool{}
 	for _, d := range c.byID {
 		for _, f := range d.AllFields() {
-			for _, effect := range d.ShapeOf(f).Effects {
-				if effect.Field == f && effect.Computed {
-					inputs[f] = effect.Value.Fields
-				}
-			}
+			inputs[f] = d.computedFrom(f)
 		}
 	}
 	var guard func(f *field.Field)
@@ -50,8 +49,8 @@ func (c *Catalog) guard() {
 		} else if done[f] = true; len(f.ViewRoles) > 0 {
 			f.Guards = [][]string{f.ViewRoles}
 		}
-		for _, input := range append([]any{f.Owner, f.Source, f.Back}, inputs[f]...) {
-			if shown, _ := input.(*field.Field); shown != nil {
+		for _, shown := range append([]*field.Field{f.Owner, f.Source, f.Back}, inputs[f]...) {
+			if shown != nil {
 				guard(shown)
 				f.Guards = append(f.Guards, shown.Guards...)
 			}
@@ -67,6 +66,56 @@ func (c *Catalog) guard() {
 			}
 		}
 	}
+}
+
+// computedFrom lists the fields that a field's Computed reads, with the whole for a part.
+func (d *Definition) computedFrom(f *field.Field) (inputs []*field.Field) {
+	for _, effect := range d.ShapeOf(f).Effects {
+		if effect.Field == f && effect.Computed {
+			for _, read := range effect.Value.Fields {
+				input, _ := read.(*field.Field)
+				inputs = append(inputs, cmp.Or(input.Source, input))
+			}
+		}
+	}
+	return inputs
+}
+
+// uncovers reports whether a field was computed from a hidden one, and would now be seen by more than
+// that one is. Its stored values, or those in its history, would tell of the other's. old is nil for a
+// field that is new or restored, and kept is zero unless it is restored.
+func (c Change) uncovers(old *field.Field, kept keptField, f *field.Field) bool {
+	if old == nil {
+		return kept.Computed != "" && f.Computed == "" && len(kept.ViewRoles) > 0 && !isOnlyFor(f, kept.ViewRoles)
+	}
+	return slices.ContainsFunc(c.Old.computedFrom(old), func(input *field.Field) bool {
+		return slices.ContainsFunc(cmp.Or(c.New.ColumnByID(input.ID), input).Guards, func(roles []string) bool { return !isOnlyFor(f, roles) })
+	})
+}
+
+// isOnlyFor reports whether all who see a field are administrators or have one of the roles.
+func isOnlyFor(f *field.Field, roles []string) bool {
+	others := func(role string) bool {
+		return role != principalwire.Owner && role != principalwire.Admin && !slices.Contains(roles, role)
+	}
+	return slices.Contains(roles, principalwire.Everyone) || !f.VisibleTo(others)
+}
+
+// Standalone returns the declaration to keep of a removed field. It is restored without its Computed,
+// so it takes over the ViewRoles of its inputs: those that they all have, or else admin.
+func Standalone(f *field.Field) entitywire.Field {
+	declared := f.Field
+	if f.Computed == "" || f.Guards == nil {
+		return declared
+	}
+	declared.ViewRoles = slices.DeleteFunc(slices.Concat(f.Guards...), func(role string) bool {
+		return !f.VisibleTo(func(held string) bool { return held == role || held == principalwire.Everyone })
+	})
+	if slices.Sort(declared.ViewRoles); len(declared.ViewRoles) == 0 {
+		declared.ViewRoles = []string{principalwire.Admin}
+	}
+	declared.ViewRoles = slices.Compact(declared.ViewRoles)
+	return declared
 }
 
 // For returns the view without the fields that are hidden from a caller.
@@ -154,12 +203,52 @@ func (v *View) Tree() *field.Field {
 func (v *View) Locate(p Path, problem *fault.Error) *fault.Error {
 	f := cmp.Or(p.Cell, p.Field)
 	if f == nil || v.Sees(f) {
+		if v.mayNameHiddenCell(f, problem.Problems[0]) {
+			problem = field.ErrRows.New()
+		}
 		return problem.At(v.Name(p))
 	}
 	if code := problem.Problems[0].Code; !slices.ContainsFunc(v.Rules, func(r Rule) bool { return r.Code == code }) {
 		problem = ErrHiddenValue.New()
 	}
 	return problem.At(v.KeyOf(p.Field))
+}
+
+// mayNameHiddenCell reports whether a refusal of a table may be for two rows that share a hidden value.
+func (v *View) mayNameHiddenCell(f *field.Field, p wire.Problem) bool {
+	return p.Code == field.ErrRows.Name && f != nil && f.Rows != nil &&
+		slices.ContainsFunc(f.Rows.Fields, func(cell *field.Field) bool { return cell.Unique && !v.Sees(cell) })
+}
+
+// pathStep matches a key at the start of a path such as "lines[2].cost.Amount", and its row if it has one.
+var pathStep = regexp.MustCompile(`^([a-z][a-z0-9_]*)(\[\d*\])?`)
+
+// Translate rewrites the path of a refusal from the keys of another view. The path ends before a field
+// that this view lacks, and whole is then false. What names no field stays as it is.
+func (v *View) Translate(from *View, path string) (translated string, whole bool) {
+	for table := (*field.Field)(nil); ; {
+		step := pathStep.FindStringSubmatch(strings.TrimPrefix(path, "."))
+		if step == nil || from.Find(from.prefix(table)+step[1]) == nil {
+			return translated + path, true
+		}
+		f := from.Find(from.prefix(table) + step[1])
+		if v.KeyOf(f) == "" {
+			return translated, false
+		}
+		before, after, _ := strings.Cut(path, step[0])
+		translated, path, table = translated+before+v.KeyOf(f)+step[2], after, f
+	}
+}
+
+// Retell returns a stored refusal as the caller may be told it now. A field may have been hidden since.
+func (v *View) Retell(p wire.Problem) wire.Problem {
+	switch at, whole := v.Translate(v.Through(v.names), p.Field); {
+	case !whole && p.Code != ErrUnknownField.Name:
+		return ErrHiddenValue.New().At(at).Problems[0]
+	case v.mayNameHiddenCell(v.Field(at), p):
+		return field.ErrRows.New().At(at).Problems[0]
+	}
+	return p
 }
 
 // mayEdit reports whether the caller's roles let them write a field.

@@ -245,6 +245,8 @@ func (c Change) check() *fault.Error {
 			refuse(".Id", "cannot move into or out of a table")
 		case old != nil && old.Type != f.Type && (old.Column == "" || f.Column == ""):
 			refuse(".Type", "cannot change its type to or from Table, Responsibility or InverseReference")
+		case c.uncovers(old, removed, f):
+			refuse(".ViewRoles", "was computed from a hidden field, so its values and their history would tell of that one. Give it the same ViewRoles; a later change may take them off")
 		case isRestored && !removed.fits(f):
 			refuse(".Type", "was removed, and must be restored with the type and the limits that it had. Change them afterwards")
 		case isRestored && f.Computed != "" && (removed.with == f.ID || removed.Computed != f.Computed):

@@ -11,6 +11,7 @@ import (
 
 // Capabilities says what the caller can do with a definition's records, and ask about them.
 func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, error) {
+	call.ReliesOn(view.ID)
 	c := entitywire.Capabilities{
 		DefinitionVersion: view.Declared.RowVersion, Tree: view.Tree() != nil, ManualOrder: view.Declared.ManualOrder,
 	}

@@ -74,7 +74,7 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 	if browsing || req.Under != uuid.Nil {
 		m.where += " AND " + m.childOf(f.Levels[above], req.Under)
 	}
-	if f == view.Parent && req.ID != uuid.Nil { // These would make a cycle.
+	if view.Find(path) == view.Parent && req.ID != uuid.Nil { // These would make a cycle.
 		m.where += " AND NOT " + m.reachedFrom(req.ID, entitywire.Subtree)
 	}
 	wanted := archivedSQL[entitywire.ExcludeArchived]

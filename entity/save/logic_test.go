@@ -109,9 +109,9 @@ func TestDryRunGivesValuesAndAllErrorsAndWritesNothing(t *testing.T) {
 		return run, refusal.Problems()
 	}
 	closed := ws.Create("order", Values{"code": "a", "status": "closed", "outcome": "sent"})
-	run, problems := try(ws.Client, Values{"Values": Values{"code": "a", "status": "closed", "review": 5, "lines": lines(300)}})
+	run, problems := try(ws.Client, Values{"Values": Values{"code": "a", "status": "closed", "review": 5, "lines": lines(1), "total": "1500"}})
 	Equal(t, []string{"field.type@review", "field.readOnly@lines", "field.required@outcome", "order.large", "instances.duplicate@code"}, problems)
-	Equal(t, `"1500.00"`, string(run.Record.Values["total"]))
+	Equal(t, `"3000.00"`, string(run.Record.Values["gross"]))
 
 	run, problems = try(ws.Client, item(closed, Values{"outcome": "lost"}))
 	Equal(t, [][]string{nil, {"outcome"}, {"lines"}}, [][]string{problems, run.Required, run.ReadOnly})

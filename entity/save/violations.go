@@ -14,6 +14,8 @@ import (
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -38,6 +40,16 @@ func Duplicate(view *model.View, fields ...*field.Field) *fault.Error {
 		labels[i] = f.Label()
 	}
 	return ErrDuplicate.Msgf("Another record has this %s.", strings.Join(labels, " and ")).At(view.KeyOf(cmp.Or(fields[0].Source, fields[0])))
+}
+
+// Retell returns a stored refusal without what it says of fields that are now hidden from the caller.
+func Retell(view *model.View, p wire.Problem) wire.Problem {
+	if p.Code == ErrDuplicate.Name && slices.ContainsFunc(view.Indexes, func(index model.Index) bool {
+		return index.Unique && !view.SeesAll(index.Fields...) && cmp.Or(index.Fields[0].Source, index.Fields[0]).Key == p.Field
+	}) {
+		return ErrDuplicate.New().Problems[0]
+	}
+	return view.Retell(p)
 }
 
 // explain stops the save that a violation is about, and returns its refusal. The server's own text
@@ -75,12 +87,19 @@ func blame(s *Save, failure *pgconn.PgError) *fault.Error {
 		return ErrDuplicate.New() // An index that a change of the definition has built ahead.
 	}
 	for _, f := range view.AllFields() {
-		isOfField := constraint == view.ForeignKey(f) || f.IsResponsibility() && assignment.IsSubjectKey(constraint)
+		isOfField := constraint == view.ForeignKey(f) || f.IsResponsibility() && assignment.IsSubjectKey(constraint) && assigns(s.New[f.Slot], failure.Detail)
 		if holder := cmp.Or(f.Owner, f); isOfField && s.changes(holder) && !s.New[holder.Slot].IsNull() {
 			return view.Locate(model.Path{Field: holder, Cell: f}, f.Dangling()).At(view.KeyOf(holder))
 		}
 	}
 	return nil
+}
+
+// assigns reports whether a responsibility has the subject that a foreign key's violation names.
+func assigns(list value.Value, detail string) bool {
+	return slices.ContainsFunc(assignment.Of(list).Wire(), func(a wire.Assignment) bool {
+		return strings.Contains(detail, "=("+cmp.Or(a.UserID, a.GroupID)+")")
+	})
 }
 
 // findDuplicates tells a dry run what the unique indexes would.

@@ -73,7 +73,7 @@ func (p *Plan) store(tx *txn.Tx, change model.Change) {
 	if change.Old != nil {
 		kind = "definition.Update"
 		for _, f := range change.Removed() {
-			keep(f.ID, model.TableID(f), entitywire.Definition{Fields: []entitywire.Field{f.Field}})
+			keep(f.ID, model.TableID(f), entitywire.Definition{Fields: []entitywire.Field{model.Standalone(f)}})
 		}
 	}
 	tx.Batch.Queue(`DELETE FROM purlin.removed WHERE definition_id = $1 AND field_id = ANY($2)`, d.ID, present)
