@@ -10,9 +10,10 @@ run: build
 	@bin/purlin dev examples/helpdesk
 
 ## test: run every test, with the race detector
-test:
+test: build
 	@scripts/need postgres cc curl ps
 	go test -race -timeout 14m ./...
+	cd examples/orders && PURLIN_PROGRAM=$(CURDIR)/bin/purlin go test -count=1 ./...
 
 # The flags are those of a workspace's build, so that the first deploy finds the standard library compiled.
 build:

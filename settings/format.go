@@ -1,60 +1,41 @@
 package settings
 
 import (
+	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/format"
 )
 
-const maxFormatLength = 50
-
-var (
-	// layouts gives the Go layout of each token. H has none.
-	layouts = map[string]string{
-		"yyyy": "2006", "yy": "06", "MM": "01", "M": "1", "dd": "02", "d": "2",
-		"HH": "15", "H": "", "hh": "03", "h": "3", "mm": "04", "ss": "05", "tt": "PM",
-	}
-	token = regexp.MustCompile(`y+|M+|d+|H+|h+|m+|s+|t+|[A-Za-z]`)
-)
-
-func checkFormat(member, format string) *fault.Error {
-	valid := len(format) <= maxFormatLength && !strings.ContainsFunc(format, unicode.IsControl)
-	for _, found := range token.FindAllString(format, -1) {
-		_, known := layouts[found]
-		valid = valid && known
-	}
-	if valid {
-		return nil
-	}
-	return ErrInvalid.Msgf("A format has %d bytes at most, and no letters but yyyy, yy, MM, M, dd, d, HH, H, hh, h, mm, ss and tt.", maxFormatLength).At(member)
-}
-
-func render(format string, t time.Time) string {
-	return token.ReplaceAllStringFunc(format, func(found string) string {
-		if found == "H" {
-			return strconv.Itoa(t.Hour())
+func newFormatter(formats format.Formats) (*format.Formatter, *fault.Error) {
+	formatter, err := format.New(formats)
+	var problems fault.List
+	if invalid, ok := errors.AsType[format.Errors](err); ok {
+		for _, e := range invalid {
+			problems.Add(ErrInvalid.Msgf("%s", e.Message).At(e.Member))
 		}
-		return t.Format(layouts[found])
-	})
+	}
+	return formatter, problems.Fault()
 }
 
 // Date writes the day that t has in its own zone.
-func (s *Settings) Date(t time.Time) string { return render(s.Declared.DateFormat, t) }
+func (s *Settings) Date(t time.Time) string { return s.formatter.Date(sdk.DateOf(t)) }
 
 // Time writes the time of day that t has in its own zone.
-func (s *Settings) Time(t time.Time) string { return render(s.Declared.TimeFormat, t) }
+func (s *Settings) Time(t time.Time) string {
+	_, clock := format.Wall(t)
+	return s.formatter.Time(clock)
+}
 
 // Instant writes the day and time that t has in the workspace's zone.
-func (s *Settings) Instant(t time.Time) string {
-	return s.Date(t.In(s.Zone)) + " " + s.Time(t.In(s.Zone))
-}
+func (s *Settings) Instant(t time.Time) string { return s.formatter.Instant(t) }
 
 // numberFormat is how a locale writes numbers. x/text itself would round them through a float.
 type numberFormat struct {

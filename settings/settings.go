@@ -18,6 +18,7 @@ import (
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/internal/zones"
+	"github.com/purlin/purlin/sdk/format"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/settingswire"
 )
@@ -34,7 +35,9 @@ const fileName = "settings.yaml"
 type Settings struct {
 	Declared settingswire.Settings
 	Zone     *time.Location
-	numbers  numberFormat
+
+	formatter *format.Formatter
+	numbers   numberFormat
 }
 
 // Check fills in the defaults, and checks the result.
@@ -47,12 +50,13 @@ func Check(declared settingswire.Settings) (*Settings, *fault.Error) {
 	if !ok {
 		return nil, ErrInvalid.Msgf("%s is no time zone, such as Europe/Berlin.", fault.Quote(declared.TimeZone)).At("TimeZone")
 	}
-	declared.Locale, declared.TimeZone = tag.String(), zone.String()
-	declared.DateFormat, declared.TimeFormat = cmp.Or(declared.DateFormat, "yyyy-MM-dd"), cmp.Or(declared.TimeFormat, "HH:mm")
-	var problems fault.List
-	problems.Add(checkFormat("DateFormat", declared.DateFormat))
-	problems.Add(checkFormat("TimeFormat", declared.TimeFormat))
-	return &Settings{Declared: declared, Zone: zone, numbers: numberFormatOf(tag)}, problems.Fault()
+	formatter, problem := newFormatter(format.Formats{TimeZone: zone.String(), DateFormat: declared.DateFormat, TimeFormat: declared.TimeFormat})
+	if problem != nil {
+		return nil, problem
+	}
+	formats := formatter.Formats()
+	declared.Locale, declared.TimeZone, declared.DateFormat, declared.TimeFormat = tag.String(), formats.TimeZone, formats.DateFormat, formats.TimeFormat
+	return &Settings{Declared: declared, Zone: zone, formatter: formatter, numbers: numberFormatOf(tag)}, nil
 }
 
 // Module is the host's settings and variables.
@@ -87,6 +91,12 @@ func (m *Module) Operations() []*op.Operation {
 			Name: "settings.get", Method: http.MethodGet, Path: "admin/settings", Access: op.Configurators, Summary: "Get the workspace's settings",
 		}, func(_ context.Context, call *op.Call, _ wire.None) (settingswire.Settings, error) {
 			return Part.In(call.Config).Declared, nil
+		}),
+		op.Read(op.Spec{
+			Name: "settings.formats", Method: http.MethodGet, Path: format.Path, Access: op.SignedIn, InHooks: true,
+			Summary: "Get the workspace's time zone, and its formats of dates and times",
+		}, func(_ context.Context, call *op.Call, _ wire.None) (format.Formats, error) {
+			return Part.In(call.Config).formatter.Formats(), nil
 		}),
 		op.Transactional(op.Spec{
 			Name: "settings.replace", Method: http.MethodPut, Path: "admin/settings", Access: op.Configurators, Configures: true,

@@ -20,18 +20,16 @@ import (
 // DataMarker is a file that every data folder holds. Such a folder is never read as part of a workspace.
 const DataMarker = "purlin.lock"
 
-// editorSDK is where a workspace keeps a copy of the SDK for its editor.
-const editorSDK = "./.purlin/sdk"
-
 var errNoWorkspace = errors.New("purlin init writes a starter workspace")
 
-// The starter's files end in .txt, so that its Go is no package of this module.
+// The starter's files end in .txt, so that its Go is no package of this module. It has the
+// package that a host would generate, so that its test runs at once.
 //
 //go:embed starter
 var starter embed.FS
 
-// Read returns the files of a workspace folder that a host may need. It passes over tests, and
-// over files and folders whose names start with a dot.
+// Read returns the files of a workspace folder that a host may need. It passes over tests and
+// their testdata, and over files and folders whose names start with a dot.
 func Read(dir string) (map[string]string, error) {
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist: %w", dir, errNoWorkspace)
@@ -45,7 +43,8 @@ func Read(dir string) (map[string]string, error) {
 		}
 		hidden := strings.HasPrefix(entry.Name(), ".")
 		if entry.IsDir() {
-			if _, err := fs.Stat(folder, path.Join(name, DataMarker)); err == nil || hidden || entry.Name() == "node_modules" {
+			testData := entry.Name() == "testdata" && !functions.IsSource(name) // Under assets/, it may be embedded.
+			if _, err := fs.Stat(folder, path.Join(name, DataMarker)); err == nil || hidden || testData || entry.Name() == "node_modules" {
 				return fs.SkipDir
 			}
 			return nil
@@ -76,7 +75,7 @@ func Read(dir string) (map[string]string, error) {
 
 // Init writes a starter workspace into a folder. It overwrites nothing.
 func Init(dir string) error {
-	files, err := build.ModuleFiles(nil, editorSDK)
+	files, err := build.ModuleFiles(nil, build.EditorSDK)
 	if err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func Init(dir string) error {
 			return fmt.Errorf("%s exists already; choose an empty folder", filepath.Join(dir, name))
 		}
 	}
-	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, editorSDK)))
+	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, build.EditorSDK)))
 }
 
 // isExportable reports whether an export may replace a file that Read found.
@@ -115,8 +114,8 @@ func writeEditorFiles(dir string, generated map[string]string) error {
 		return err
 	}
 	generated[".purlin/.gitignore"] = "*\n"
-	if strings.Contains(string(mod), editorSDK) {
-		if err := build.WriteSDK(filepath.Join(dir, editorSDK)); err != nil {
+	if strings.Contains(string(mod), build.EditorSDK) {
+		if err := build.WriteSDK(filepath.Join(dir, build.EditorSDK)); err != nil {
 			return err
 		}
 	}
