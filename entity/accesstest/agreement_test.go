@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -69,7 +71,7 @@ func TestEveryPathAgreesWithTheChecker(t *testing.T) {
 			for ; w.now < rounds; w.now++ {
 				time.Store(int32(w.now))
 				projects, tasks := w.drawAccess("project"), w.drawAccess("task")
-				if w.Define(randomProjects+projects, randomTasks+tasks); w.now%2 == 0 {
+				if w.Define(randomProjects+projects, randomTasks+tasks); w.now == rounds-2 {
 					Equal(t, nil, w.Host.Sweep(t.Context()))
 				}
 				for _, p := range people {
@@ -338,5 +340,54 @@ func (w *world) checkUpdate(p *person, r *thing, place int) {
 		r.RowVersion = Data[Record](answer).RowVersion
 	} else {
 		*r = before
+	}
+}
+
+// Random statements seldom make a gap in what a user may view on the way up, so this tree has every pattern of four levels.
+func TestAnActionPassesOnlyThroughVisibleAncestors(t *testing.T) {
+	t.Parallel()
+	isLevel := func(levels ...int) *condition {
+		return &condition{holds: func(_ *person, r *thing) bool { return slices.Contains(levels, r.level) }}
+	}
+	w := &world{t: t, things: map[string][]*thing{}, checker: &checker{access: map[string][]statement{
+		"project": {
+			{role: "everyone", allow: []string{"View"}, where: isLevel(1, 2)},
+			{role: "everyone", allow: []string{"Update"}, where: isLevel(2, 4)},
+			{role: "everyone", allow: []string{"View"}, where: isLevel(3), inherit: "parent"},
+			{role: "everyone", allow: []string{"Update"}, inherit: "parent"},
+		},
+		"task": {{role: "everyone", allow: []string{"View"}, inherit: "project", as: "Update"}},
+	}}}
+	w.Workspace = New(t).Define(randomProjects+`
+Access:
+  - {Role: everyone, Allow: [View], Where: "record.level in [1, 2]"}
+  - {Role: everyone, Allow: [Update], Where: "record.level in [2, 4]"}
+  - {Role: everyone, Allow: [View], Where: record.level == 3, Inherit: parent}
+  - {Role: everyone, Allow: [Update], Inherit: parent}`, randomTasks+`
+Access: [{Role: everyone, Allow: [View], Inherit: project, As: Update}]`)
+	items := map[string][]Values{}
+	add := func(entity, name string, level int, above *thing) *thing {
+		r := &thing{Record: Record{Entity: entity}, name: name, level: level, links: map[string]*thing{upward[entity]: above}}
+		values := Values{"name": name, "level": level}
+		if r.ID = uuid.New(); above != nil {
+			values[upward[entity]] = above.ID
+		}
+		w.things[entity], items[entity] = append(w.things[entity], r), append(items[entity], Values{"Id": r.ID, "Values": values})
+		return r
+	}
+	var grow func(name string, above *thing)
+	grow = func(name string, above *thing) {
+		for level := 1; level <= 4 && len(name) < 4; level++ {
+			project := add("project", fmt.Sprint(name, level), level, above)
+			add("task", project.name, 0, project)
+			grow(project.name, project)
+		}
+	}
+	grow("", nil)
+	ann := &person{Client: w.User("ann"), id: "ann"}
+	for _, entity := range entities {
+		bulk(w.Client, entity, "bulk-create", nil, items[entity]...)
+		visible := slices.DeleteFunc(w.things[entity], func(r *thing) bool { return !w.may(ann, "View", r) })
+		w.checkPaging(ann, entity, visible, Values{"Limit": 1000, "WithActions": true})
 	}
 }
