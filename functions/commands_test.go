@@ -42,7 +42,7 @@ func TestCommandActsAsItsCaller(t *testing.T) {
 	ws.WithToken("").Post("commands/process", nil).Fails(401, "auth.required")
 	ann.Post("commands/guarded", nil).Fails(403, "security.forbidden")
 	who := Data[identity](clerk.Post("commands/guarded", nil))
-	Equal(t, []string{"carl", "PURLIN_EPOCH=1"}, append([]string{who.User}, who.Environment...))
+	Equal(t, []string{"carl", "PURLIN_EPOCH=1", "GOMEMLIMIT=819MiB"}, append([]string{who.User}, who.Environment...))
 
 	ann.Post("commands/copy", ws.Create("item", Values{"name": "hidden"}).ID).Fails(404, "instances.notFound")
 	ann.Post("commands/rooms", false).Fails(403, "security.forbidden")

@@ -3,7 +3,6 @@ package functions
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"strings"
 
@@ -22,49 +21,126 @@ import (
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
-func (m *Module) planDeploy(ctx context.Context, call *op.Call, draft *config.Snapshot, files map[string]string) (plan section.Plan, err error) {
-	b := storedBuild{
-		Build:  functionwire.Build{ID: uuid.Must(uuid.NewV7()), CreatedAt: call.Now, CreatedBy: call.Caller.ID},
-		source: build.Source{Files: maps.Clone(files)},
-	}
-	delete(b.source.Files, build.SchemaFile) // A workspace keeps a copy only for its editor.
-	if b.source.Schema, b.names, err = build.Schema(model.Part.In(draft), b.source.Files); err != nil {
-		return plan, err
+// candidate is a build whose program runs, verified, beside the active one. Unless a snapshot
+// takes it, its epoch must be retired.
+type candidate struct {
+	*active
+	stored   storedBuild
+	artifact string
+}
+
+// newBuild joins files, as ownFiles gives them, with the schema of a configuration.
+func newBuild(call *op.Call, snapshot *config.Snapshot, files map[string]string) (b storedBuild, err error) {
+	b.Build = functionwire.Build{ID: uuid.Must(uuid.NewV7()), CreatedAt: call.Now, CreatedBy: call.Caller.ID}
+	b.source.Files = files
+	if b.source.Schema, b.names, err = build.Schema(model.Part.In(snapshot), files); err != nil {
+		return b, err
 	}
 	names, err := json.Marshal(b.names, json.Deterministic(true))
+	b.digest = b.source.Digest(string(names))
+	return b, err
+}
+
+// planDeploy builds the request's files, unless they would give the active program again.
+func (m *Module) planDeploy(ctx context.Context, request section.Request) (plan section.Plan, err error) {
+	files, err := ownFiles(request.Files)
 	if err != nil {
 		return plan, err
 	}
-	b.digest = b.source.Digest(string(names))
-	if current := part.In(draft); current != nil && current.digest == b.digest && current.epoch != nil {
-		return section.Plan{Draft: draft}, nil
+	b, err := newBuild(request.Call, request.Draft, files)
+	if err != nil {
+		return plan, err
 	}
-	return m.planActivation(ctx, call, draft, b)
+	if current := part.In(request.Draft); current != nil && current.digest == b.digest && current.epoch.Unavailable() == nil {
+		warn(request.Call, current.Diagnostics)
+		return section.Plan{Draft: request.Draft}, nil
+	}
+	c, err := m.compile(ctx, &b)
+	if b.Failed && !request.Preview {
+		if lost := storeFailure(ctx, m.pool, b); lost != nil {
+			m.log.Warn("a failed build is missing from the history", "error", lost)
+		}
+	}
+	if err != nil {
+		return plan, err
+	}
+	plan = m.planActivation(request.Call, request.Draft, c)
+	plan.Notes = warn(request.Call, b.Diagnostics)
+	return plan, nil
 }
 
-// planActivation gets the build's program running and verified beside the active one, so that
-// committing is only a switch.
-func (m *Module) planActivation(ctx context.Context, call *op.Call, draft *config.Snapshot, b storedBuild) (plan section.Plan, err error) {
+// planApply is planDeploy for an apply, which is all or nothing: new files become a revision only with the switch.
+func (m *Module) planApply(ctx context.Context, request section.Request) (section.Plan, error) {
+	plan, err := m.planDeploy(ctx, request)
+	current, activate := part.In(request.Draft), plan.Commit
+	if activate != nil && (current == nil || current.filesDigest != part.In(plan.Draft).filesDigest) {
+		files, _ := ownFiles(request.Files) // They have been built.
+		plan.Commit = func(ctx context.Context, tx *txn.Tx) error {
+			if err := addRevision(ctx, tx.DB(), request.Call, files); err != nil {
+				return err
+			}
+			return activate(ctx, tx)
+		}
+	}
+	return plan, err
+}
+
+// warn adds a build's warnings to the answer, and returns them as lines of a plan.
+func warn(call *op.Call, warnings []functionwire.Diagnostic) (lines []string) {
+	for _, d := range warnings {
+		problem := build.Problem(d)
+		call.Warn(problem)
+		lines = append(lines, "warning: "+problem.Error())
+	}
+	return lines
+}
+
+// compile makes a candidate of new source, and notes in b all that it found. If the source is to
+// blame for the error, b.Failed is set.
+func (m *Module) compile(ctx context.Context, b *storedBuild) (*candidate, error) {
+	var problems fault.List
+	var warnings *fault.Error
+	var c *candidate
 	artifact := m.newArtifactPath()
-	stored, err := fetchArtifact(ctx, m.pool, b.ID, artifact)
-	if err == nil && !stored {
-		err = m.builder.Build(ctx, b.source, artifact)
+	err := m.builder.Build(ctx, b.source, artifact)
+	if err == nil {
+		b.Diagnostics = build.Diagnostics(functionwire.Warning, warnings)
+		c, err = m.launch(artifact, *b)
 	}
 	if err != nil {
 		_ = os.Remove(artifact)
-		return plan, err
+		if !errors.Is(err, build.ErrFailed) {
+			return nil, err
+		}
+		problems.Add(fault.From(err))
 	}
-	candidate := m.supervisor.New(artifact)
-	next, err := verify(candidate, &b)
-	if err != nil {
-		candidate.Retire()
-		return plan, err
+	if b.Failed = problems.Fault() != nil; !b.Failed {
+		return c, nil
 	}
+	if c != nil {
+		c.epoch.Retire()
+	}
+	b.Diagnostics = append(build.Diagnostics(functionwire.Error, problems.Fault()), b.Diagnostics...)
+	return nil, problems.Err()
+}
 
-	offered := false
+// launch starts a build's program, which takes over the file.
+func (m *Module) launch(artifact string, b storedBuild) (*candidate, error) {
+	program := m.supervisor.New(artifact)
+	next, err := verify(program, &b)
+	if err != nil {
+		program.Retire()
+		return nil, err
+	}
+	return &candidate{active: next, stored: b, artifact: artifact}, nil
+}
+
+// planActivation plans the switch to a candidate.
+func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candidate) section.Plan {
+	b, next, offered := c.stored, c.active, false
 	return section.Plan{
 		Draft: part.With(draft, next), Preview: entitywire.Preview{Changes: []string{"deploy code"}},
-		Prepare: func(ctx context.Context) error { return storeArtifact(ctx, m.pool, b.ID, artifact) },
+		Prepare: func(ctx context.Context) error { return storeArtifact(ctx, m.pool, b.ID, c.artifact) },
 		Commit: func(_ context.Context, tx *txn.Tx) error {
 			if !offered {
 				_, taken := m.warm.LoadOrStore(b.ID, next)
@@ -75,10 +151,10 @@ func (m *Module) planActivation(ctx context.Context, call *op.Call, draft *confi
 		},
 		Close: func() {
 			if !offered || m.warm.CompareAndDelete(b.ID, next) { // No snapshot took it.
-				candidate.Retire()
+				c.epoch.Retire()
 			}
 		},
-	}, nil
+	}
 }
 
 // verify starts the candidate, and checks what it declares.

@@ -122,7 +122,7 @@ func TestFailedDeploySaysWhereAndChangesNothing(t *testing.T) {
 	deploy(ws.Client, map[string]string{"main.go": "package library"}).Fails(422, "project.build.failed").Says("main")
 	deploy(ws.Client, nil).Fails(422, "project.build.failed").Says("main.go")
 	Equal(t, before, process(ws.Client).PID)
-	Equal(t, 1, ws.DB.Int(`SELECT count(*) FROM purlin.builds`))
+	Equal(t, 1, ws.DB.Int(`SELECT count(*) FROM purlin.builds WHERE NOT failed`))
 }
 
 func TestRollback(t *testing.T) {
@@ -143,17 +143,6 @@ func TestRollback(t *testing.T) {
 	Equal(t, 2, process(ws.Client).Version)
 	Equal(t, source(t, 2), Data[functionwire.BuildSource](ws.Get("admin/project/builds/"+second.ID.String())).Files)
 	activate(functionwire.Build{}).Fails(404, "project.build.notFound")
-}
-
-func TestSavesFailWhileTheirHooksCannotRun(t *testing.T) {
-	t.Parallel()
-	ws := newApp(t)
-	ws.DB.Run(`UPDATE purlin.artifacts SET contract = 0`)
-	newer := ws.Another()
-	newer.TryCreate("item", Values{"name": "a"}).Fails(503, "functions.unavailable")
-	newer.Create("room", Values{})
-	newer.Apply(Files(t, app, nil)).OK()
-	newer.Create("item", Values{"name": "a"})
 }
 
 func TestBuildKeepsItsOwnNames(t *testing.T) {

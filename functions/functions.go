@@ -4,6 +4,7 @@
 package functions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,13 +40,22 @@ type Module struct {
 	warm sync.Map
 }
 
+// Options says how the code is built and run. Each may be left out.
+type Options struct {
+	// GoCommand is the go command's name or path.
+	GoCommand string
+	// Memory is how many MiB an epoch's process may hold.
+	Memory int
+}
+
 // New makes the module, which keeps its files in dir. It must register after every other part of
 // the configuration: loading a new build retires the old one.
-func New(dispatcher *op.Dispatcher, dir string) (*Module, error) {
+func New(dispatcher *op.Dispatcher, dir string, options Options) (*Module, error) {
 	m := &Module{
 		dispatcher: dispatcher, pool: dispatcher.Runner.Pool, log: dispatcher.Log,
-		builder: build.NewBuilder(filepath.Join(dir, "build")), supervisor: epoch.NewSupervisor(dispatcher.Log),
-		artifacts: filepath.Join(dir, "epochs"),
+		builder:    build.NewBuilder(filepath.Join(dir, "build"), cmp.Or(options.GoCommand, "go")),
+		supervisor: epoch.NewSupervisor(dispatcher.Log, cmp.Or(options.Memory, epoch.DefaultMemory)),
+		artifacts:  filepath.Join(dir, "epochs"),
 	}
 	if err := errors.Join(os.RemoveAll(m.artifacts), os.MkdirAll(m.artifacts, 0o700)); err != nil {
 		return nil, fmt.Errorf("prepare the folder of epochs: %w", err)
@@ -69,7 +79,7 @@ func (m *Module) load(ctx context.Context, db pg.Querier, next *config.Snapshot)
 	if err := db.QueryRow(ctx, `SELECT active_build_id FROM purlin.project`).Scan(&id); err != nil {
 		return nil, err
 	}
-	if previous != nil && previous.ID == id && previous.epoch != nil {
+	if previous != nil && previous.ID == id {
 		return previous, nil
 	}
 	var current *active
@@ -83,18 +93,11 @@ func (m *Module) load(ctx context.Context, db pg.Querier, next *config.Snapshot)
 		if current, err = newActive(stored); err != nil {
 			return nil, err
 		}
-		artifact := m.newArtifactPath()
-		switch found, err := fetchArtifact(ctx, db, id, artifact); {
-		case err != nil:
+		if current.epoch, err = m.epochOf(ctx, db, id); err != nil {
 			return nil, err
-		case found:
-			current.epoch = m.supervisor.New(artifact)
-			current.epoch.Warm()
-		default:
-			m.log.Error("the active build was made for another platform or contract; activate it again", "build", id)
 		}
 	}
-	if previous != nil && previous.epoch != nil {
+	if previous != nil {
 		previous.epoch.Retire()
 	}
 	return current, nil

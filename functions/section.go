@@ -40,9 +40,9 @@ func (m *Module) Plan(ctx context.Context, request section.Request) (section.Pla
 	}
 	for name := range request.Files {
 		if path.Ext(name) == ".go" && name != build.SchemaFile {
-			plan, err := m.planDeploy(ctx, request.Call, request.Draft, request.Files)
+			plan, err := m.planApply(ctx, request)
 			if plan.Managed = []string{codeItem}; err == nil {
-				plan.Notes = rebound(part.In(request.Draft), part.In(plan.Draft))
+				plan.Notes = append(plan.Notes, rebound(part.In(request.Draft), part.In(plan.Draft))...)
 			}
 			return plan, err
 		}

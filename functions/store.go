@@ -18,9 +18,6 @@ import (
 	"github.com/purlin/purlin/sdk/wire/link"
 )
 
-// KeptArtifacts is how many builds keep their compiled program, beside the active one.
-const KeptArtifacts = 20
-
 // ErrNoBuild reports an id that no build has.
 var ErrNoBuild = fault.NotFound("project.build.notFound", "There is no such build.")
 
@@ -34,22 +31,33 @@ type storedBuild struct {
 
 func readBuild(ctx context.Context, db pg.Querier, id uuid.UUID) (b storedBuild, err error) {
 	err = db.QueryRow(ctx, `
-		SELECT id, created_at, created_by, manifest, files, schema, digest, names FROM purlin.builds WHERE id = $1`, id,
-	).Scan(&b.ID, &b.CreatedAt, &b.CreatedBy, &b.Functions, &b.source.Files, &b.source.Schema, &b.digest, &b.names)
+		SELECT id, created_at, created_by, manifest, failed, diagnostics, files, schema, digest, names FROM purlin.builds WHERE id = $1`, id,
+	).Scan(&b.ID, &b.CreatedAt, &b.CreatedBy, &b.Functions, &b.Failed, &b.Diagnostics, &b.source.Files, &b.source.Schema, &b.digest, &b.names)
 	if b.CreatedAt = b.CreatedAt.UTC(); errors.Is(err, pgx.ErrNoRows) {
 		err = ErrNoBuild
 	}
 	return b, err
 }
 
-// queueActivation stores the build if it is new, and makes it the active one.
-func (b *storedBuild) queueActivation(batch *pgx.Batch) {
+// queue stores the build if it is new, and notes its use.
+func (b *storedBuild) queue(batch *pgx.Batch) {
 	batch.Queue(`
-		INSERT INTO purlin.builds (id, created_at, created_by, manifest, files, schema, digest, names)
-		VALUES ($1, $2, $3, COALESCE($4::json, '[]'), $5, $6, $7, $8)
-		ON CONFLICT (id) DO UPDATE SET manifest = excluded.manifest`,
-		b.ID, b.CreatedAt, b.CreatedBy, b.Functions, b.source.Files, b.source.Schema, b.digest, b.names)
+		INSERT INTO purlin.builds (id, created_at, created_by, manifest, failed, diagnostics, files, schema, digest, names)
+		VALUES ($1, $2, $3, COALESCE($4::json, '[]'), $5, COALESCE($6::json, '[]'), $7, $8, $9, $10)
+		ON CONFLICT (id) DO UPDATE SET manifest = excluded.manifest, used_at = now()`,
+		b.ID, b.CreatedAt, b.CreatedBy, b.Functions, b.Failed, b.Diagnostics, b.source.Files, b.source.Schema, b.digest, b.names)
+}
+
+// queueActivation makes the build the active one.
+func (b *storedBuild) queueActivation(batch *pgx.Batch) {
+	b.queue(batch)
 	batch.Queue(`UPDATE purlin.project SET active_build_id = $1`, b.ID)
+}
+
+func storeFailure(ctx context.Context, db pg.Querier, b storedBuild) error {
+	var batch pgx.Batch
+	b.queue(&batch)
+	return db.SendBatch(ctx, &batch).Close()
 }
 
 func (m *Module) newArtifactPath() string {
@@ -79,17 +87,10 @@ func storeArtifact(ctx context.Context, db pg.Querier, id uuid.UUID, file string
 	}
 	_, err = db.Exec(ctx, `
 		INSERT INTO purlin.artifacts (build_id, platform, contract, content) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (build_id) DO UPDATE
-		SET used_at = now(), platform = excluded.platform, contract = excluded.contract, content = excluded.content`,
+		ON CONFLICT (build_id, platform, contract) DO UPDATE SET used_at = now()`,
 		id, build.Platform, link.Contract, content)
 	return err
 }
 
-// Sweep removes the programs of builds that have not been used for long.
-func (m *Module) Sweep(ctx context.Context) error {
-	_, err := m.pool.Exec(ctx, `
-		DELETE FROM purlin.artifacts
-		WHERE build_id IS DISTINCT FROM (SELECT active_build_id FROM purlin.project)
-		  AND used_at < (SELECT used_at FROM purlin.artifacts ORDER BY used_at DESC OFFSET $1 - 1 LIMIT 1)`, KeptArtifacts)
-	return err
-}
+// Sweep removes what is no longer kept.
+func (m *Module) Sweep(ctx context.Context) error { return m.sweepProject(ctx) }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/purlin/purlin/api"
+	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/op"
 )
 
@@ -46,6 +47,8 @@ type Options struct {
 	SessionLifetime time.Duration
 	// TrustedProxies are the addresses whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
+	// Functions says how the workspace's code is built and run.
+	Functions functions.Options
 	// OwnerPassword is used only by the first start.
 	OwnerPassword string
 	Clock         func() time.Time

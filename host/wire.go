@@ -42,7 +42,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime))
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)
-	code, err := functions.New(h.dispatcher, h.DataDir)
+	code, err := functions.New(h.dispatcher, h.DataDir, h.Functions)
 	if err != nil {
 		return nil, err
 	}

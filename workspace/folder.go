@@ -20,9 +20,6 @@ import (
 // DataMarker is a file that every data folder holds. Such a folder is never read as part of a workspace.
 const DataMarker = "purlin.lock"
 
-// editorSDK is where a workspace keeps a copy of the SDK for its editor.
-const editorSDK = "./.purlin/sdk"
-
 var errNoWorkspace = errors.New("purlin init writes a starter workspace")
 
 // The starter's files end in .txt, so that its Go is no package of this module. It has the
@@ -78,7 +75,7 @@ func Read(dir string) (map[string]string, error) {
 
 // Init writes a starter workspace into a folder. It overwrites nothing.
 func Init(dir string) error {
-	files, err := build.ModuleFiles(nil, editorSDK)
+	files, err := build.ModuleFiles(nil, build.EditorSDK)
 	if err != nil {
 		return err
 	}
@@ -98,7 +95,7 @@ func Init(dir string) error {
 			return fmt.Errorf("%s exists already; choose an empty folder", filepath.Join(dir, name))
 		}
 	}
-	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, editorSDK)))
+	return errors.Join(build.WriteFiles(dir, files), build.WriteSDK(filepath.Join(dir, build.EditorSDK)))
 }
 
 // isExportable reports whether an export may replace a file that Read found.
@@ -117,8 +114,8 @@ func writeEditorFiles(dir string, generated map[string]string) error {
 		return err
 	}
 	generated[".purlin/.gitignore"] = "*\n"
-	if strings.Contains(string(mod), editorSDK) {
-		if err := build.WriteSDK(filepath.Join(dir, editorSDK)); err != nil {
+	if strings.Contains(string(mod), build.EditorSDK) {
+		if err := build.WriteSDK(filepath.Join(dir, build.EditorSDK)); err != nil {
 			return err
 		}
 	}

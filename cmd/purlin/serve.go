@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/host"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
@@ -34,6 +35,8 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	cmd.Flags().StringVar(&options.Listen, "listen", defaultListen, "address to listen on")
 	cmd.Flags().IntVar(&options.Connections, "connections", host.DefaultConnections, "most database connections for requests")
 	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
+	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
+	cmd.Flags().IntVar(&options.Functions.Memory, "function-memory", epoch.DefaultMemory, "MiB of memory that the process of the workspace's code may hold")
 	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", func(list string) error {
 		for text := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 			network, err := netip.ParsePrefix(text)
@@ -68,6 +71,9 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	}
 	if options.SessionLifetime < time.Second {
 		return errors.New("--session-lifetime must be a second or more")
+	}
+	if options.Functions.Memory < epoch.MinMemory {
+		return fmt.Errorf("--function-memory must be %d or more", epoch.MinMemory)
 	}
 	link.ReserveHeap()
 	options.MasterKey, options.OwnerPassword = os.Getenv(masterKeyVariable), os.Getenv("PURLIN_OWNER_PASSWORD")

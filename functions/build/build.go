@@ -35,7 +35,7 @@ const Platform = runtime.GOOS + "/" + runtime.GOARCH
 // The errors of a build.
 var (
 	ErrFailed      = fault.Refused("project.build.failed", "The source does not build, or its declarations are not valid.")
-	ErrNoToolchain = fault.Refused("project.build.noToolchain", "This host has no go command on its PATH. Deploy through a host that has.")
+	ErrNoToolchain = fault.Refused("project.build.noToolchain", "This host has no go command. Install Go, name it with --go-command, or deploy through a host that has one.")
 )
 
 // Source is everything that a build is made from.
@@ -50,26 +50,56 @@ func (s Source) Digest(more string) string { return digest(s.Files, s.Schema, sd
 // FilesDigest is the same for two sources exactly when their own files are.
 func (s Source) FilesDigest() string { return digest(s.Files) }
 
+func (s Source) withSchema() map[string]string {
+	files := map[string]string{SchemaFile: s.Schema}
+	maps.Copy(files, s.Files)
+	return files
+}
+
+// folder returns the files of a folder in which the source builds, if the SDK is in sdkDir.
+func (s Source) folder(sdkDir string) (map[string]string, error) {
+	files := s.withSchema()
+	moduleFiles, err := ModuleFiles(s.Files, sdkDir)
+	maps.Copy(files, moduleFiles)
+	return files, err
+}
+
 // Builder builds in a folder of its own, one source at a time.
 type Builder struct {
-	dir  string
-	turn chan struct{}
+	dir, goCommand string
+	turn           chan struct{}
 }
 
 // NewBuilder makes a builder. Only one may use the folder.
-func NewBuilder(dir string) *Builder { return &Builder{dir: dir, turn: make(chan struct{}, 1)} }
+func NewBuilder(dir, goCommand string) *Builder {
+	return &Builder{dir: dir, goCommand: goCommand, turn: make(chan struct{}, 1)}
+}
 
-// Build compiles the source into the file artifact.
-func (b *Builder) Build(ctx context.Context, source Source, artifact string) error {
-	if problem := checkPaths(source.Files); problem != nil {
-		return problem
+// HasToolchain reports whether the go command is there.
+func (b *Builder) HasToolchain() bool { return b.findGo() != "" }
+
+func (b *Builder) findGo() string {
+	found, err := exec.LookPath(b.goCommand)
+	if err == nil {
+		found, err = filepath.Abs(found) // It runs in another folder.
 	}
-	moduleFiles, err := ModuleFiles(source.Files, "../sdk")
+	if err != nil {
+		return ""
+	}
+	return found
+}
+
+// Build compiles the source, whose paths have passed CheckPaths, into the file artifact.
+func (b *Builder) Build(ctx context.Context, source Source, artifact string) error {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(source.Files)), func(name string) bool { return path.Dir(name) == "." && path.Ext(name) == ".go" }) {
+		return errNoProgram()
+	}
+	files, err := source.folder("../sdk")
 	if err != nil {
 		return Diagnose(err.Error())
 	}
-	goCommand, err := exec.LookPath("go")
-	if err != nil {
+	goCommand := b.findGo()
+	if goCommand == "" {
 		return ErrNoToolchain
 	}
 	select {
@@ -79,17 +109,15 @@ func (b *Builder) Build(ctx context.Context, source Source, artifact string) err
 		return ctx.Err()
 	}
 
-	files, work := maps.Clone(source.Files), filepath.Join(b.dir, "source")
-	maps.Copy(files, moduleFiles)
-	files[SchemaFile] = source.Schema
-	sdkDir := filepath.Join(b.dir, "sdk")
+	work, sdkDir := filepath.Join(b.dir, "source"), filepath.Join(b.dir, "sdk")
 	if err := errors.Join(os.RemoveAll(work), os.RemoveAll(sdkDir), WriteSDK(sdkDir), WriteFiles(work, files)); err != nil {
 		return fmt.Errorf("write the source: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
+	// -mod=readonly takes only the modules that go.mod and go.sum pin, so that a rebuild gets the same ones.
 	// -trimpath makes the build cache hold wherever the folder is, and keeps the host's paths out of errors.
-	cmd := exec.CommandContext(ctx, goCommand, "build", "-buildmode=exe", "-mod=mod", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", artifact, ".")
+	cmd := exec.CommandContext(ctx, goCommand, "build", "-buildmode=exe", "-mod=readonly", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", artifact, ".")
 	cmd.Dir, cmd.Env = work, b.environment()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) } // Its compilers too.
@@ -110,11 +138,18 @@ func (b *Builder) environment() []string {
 	return append(env, "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 }
 
-func checkPaths(files map[string]string) *fault.Error {
+func errNoProgram() error {
+	return ErrFailed.Msgf("The source needs a main package at its top, such as a file main.go.")
+}
+
+// CheckPaths makes sure that there are files, and that they can be written into one folder.
+func CheckPaths(files map[string]string) error {
+	if len(files) == 0 {
+		return errNoProgram()
+	}
 	if len(files) > MaxFiles {
 		return ErrFailed.Msgf("The source has more than %d files.", MaxFiles)
 	}
-	hasProgram := false
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if len(name) > MaxPathLength || module.CheckFilePath(name) != nil {
 			return ErrFailed.Msgf("%s is no plain, relative path of %d bytes at most.", fault.Quote(name), MaxPathLength)
@@ -122,15 +157,14 @@ func checkPaths(files map[string]string) *fault.Error {
 		if name == path.Dir(SchemaFile) || strings.HasPrefix(name, path.Dir(SchemaFile)+"/") {
 			return ErrFailed.Msgf("%s is in the folder schema, which the host generates.", fault.Quote(name))
 		}
+		if name == ".purlin" || strings.HasPrefix(name, ".purlin/") {
+			return ErrFailed.Msgf("%s is in the folder .purlin, which the host generates.", fault.Quote(name))
+		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			if _, isFile := files[folder]; isFile || folder == "go.mod" || folder == "go.sum" {
 				return ErrFailed.Msgf("%s is both a file and a folder.", fault.Quote(folder))
 			}
 		}
-		hasProgram = hasProgram || path.Dir(name) == "." && path.Ext(name) == ".go"
-	}
-	if !hasProgram {
-		return ErrFailed.Msgf("The source needs a main package at its top, such as a file main.go.")
 	}
 	return nil
 }

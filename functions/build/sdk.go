@@ -3,6 +3,7 @@ package build
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/version"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
 
 	"github.com/purlin/purlin"
 )
@@ -27,10 +29,10 @@ var sdkDependencies = []string{"github.com/google/uuid", "github.com/shopspring/
 
 // embedded is the SDK as a module of its own, with only the dependencies that it needs.
 type embedded struct {
-	files    map[string]string
-	digest   string
-	requires []*modfile.Require
-	goLine   string
+	files     map[string]string
+	digest    string
+	requires  []*modfile.Require
+	goVersion string
 }
 
 var sdk = sync.OnceValue(func() embedded {
@@ -49,8 +51,8 @@ var sdk = sync.OnceValue(func() embedded {
 	if err != nil {
 		panic(err) // The toolchain read this very file to build the program.
 	}
-	e.goLine = "go " + own.Go.Version + "\n"
-	e.files["go.mod"] = "module " + sdkModule + "\n\n" + e.goLine + "\n"
+	e.goVersion = own.Go.Version
+	e.files["go.mod"] = "module " + sdkModule + "\n\ngo " + e.goVersion + "\n\n"
 	for _, required := range own.Require {
 		if !slices.Contains(sdkDependencies, required.Mod.Path) {
 			continue
@@ -86,7 +88,7 @@ func WriteSDK(dir string) error { return WriteFiles(dir, sdk().files) }
 func ModuleFiles(files map[string]string, sdkDir string) (map[string]string, error) {
 	source, ok := files["go.mod"]
 	if !ok {
-		source = "module " + Module + "\n\n" + sdk().goLine
+		source = "module " + Module + "\n"
 	}
 	mod, err := modfile.Parse("go.mod", []byte(source), nil)
 	if err != nil {
@@ -95,12 +97,20 @@ func ModuleFiles(files map[string]string, sdkDir string) (map[string]string, err
 	if mod.Module == nil || mod.Module.Mod.Path != Module {
 		return nil, fmt.Errorf("go.mod:1: the module must be named %s", Module)
 	}
-	requires := func(path string) bool {
-		return slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == path })
+	// The build may not change go.mod, so whatever is older than the SDK needs is raised here.
+	if mod.Go == nil || version.Compare("go"+mod.Go.Version, "go"+sdk().goVersion) < 0 {
+		if err := mod.AddGoStmt(sdk().goVersion); err != nil {
+			return nil, err
+		}
+		mod.DropToolchainStmt()
 	}
 	for _, required := range sdk().requires {
-		if !requires(required.Mod.Path) {
-			mod.AddNewRequire(required.Mod.Path, required.Mod.Version, false)
+		if !slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool {
+			return r.Mod.Path == required.Mod.Path && semver.Compare(r.Mod.Version, required.Mod.Version) >= 0
+		}) {
+			if err := mod.AddRequire(required.Mod.Path, required.Mod.Version); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := mod.AddRequire(sdkModule, "v0.0.0"); err != nil {
@@ -111,7 +121,9 @@ func ModuleFiles(files map[string]string, sdkDir string) (map[string]string, err
 	}
 	mod.Cleanup()
 	formatted, err := mod.Format()
-	return map[string]string{"go.mod": string(formatted), "go.sum": sdk().files["go.sum"] + files["go.sum"]}, err
+	sums := strings.FieldsFunc(sdk().files["go.sum"]+files["go.sum"], func(r rune) bool { return r == '\n' || r == '\r' })
+	slices.Sort(sums)
+	return map[string]string{"go.mod": string(formatted), "go.sum": strings.Join(slices.Compact(sums), "\n") + "\n"}, err
 }
 
 // WriteFiles writes files below a folder, by their slash-separated paths. None can land outside it.

@@ -3,6 +3,7 @@
 package epoch
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"os"
@@ -33,21 +34,27 @@ type Supervisor struct {
 	log      *slog.Logger
 	isolated chan struct{}
 	running  sync.WaitGroup
+	// memory is each process's limit, in MiB.
+	memory int
+	// life ends when the supervisor closes.
+	life context.Context
+	end  context.CancelFunc
 
-	mu     sync.Mutex
-	live   map[*process]bool
-	closed bool
+	mu   sync.Mutex
+	live map[*process]bool
 }
 
-// NewSupervisor makes a supervisor.
-func NewSupervisor(log *slog.Logger) *Supervisor {
-	return &Supervisor{log: log, isolated: make(chan struct{}, maxIsolated), live: map[*process]bool{}}
+// NewSupervisor makes a supervisor whose processes may each hold so many MiB of memory.
+func NewSupervisor(log *slog.Logger, memory int) *Supervisor {
+	s := &Supervisor{log: log, isolated: make(chan struct{}, maxIsolated), memory: memory, live: map[*process]bool{}}
+	s.life, s.end = context.WithCancel(context.Background())
+	return s
 }
 
 // Close ends every process, and waits until they are gone.
 func (s *Supervisor) Close() {
+	s.end()
 	s.mu.Lock()
-	s.closed = true
 	for p := range s.live {
 		p.child.Kill()
 	}
@@ -68,6 +75,9 @@ type Epoch struct {
 	retired  bool
 	failure  error
 	failedAt time.Time
+	// These are set by Pending.
+	unavailable   error
+	stopObtaining context.CancelFunc
 }
 
 // New makes an epoch, which takes over the artifact file and removes it when it retires.
@@ -100,8 +110,13 @@ func (e *Epoch) Retire() {
 	if e.retired = true; e.current != nil {
 		e.current.retire()
 	}
-	_ = os.Remove(e.artifact) // What is left is cleared at the next start.
+	if e.stopObtaining != nil {
+		e.stopObtaining()
+	}
+	e.removeArtifact()
 }
+
+func (e *Epoch) removeArtifact() { _ = os.Remove(e.artifact) } // What is left is cleared at the next start.
 
 // acquire returns a process that stays until it is released.
 func (e *Epoch) acquire() (*process, error) {
@@ -110,6 +125,8 @@ func (e *Epoch) acquire() (*process, error) {
 	switch {
 	case e.retired:
 		return nil, ErrRetired
+	case e.unavailable != nil:
+		return nil, e.unavailable
 	case e.current != nil && e.current.acquire():
 		return e.current, nil
 	case e.failure != nil && time.Since(e.failedAt) < restartPause:

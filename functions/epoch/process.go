@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -38,6 +39,8 @@ type process struct {
 	child      *child.Process
 	peer       *link.Peer
 	manifest   link.Manifest
+	// tooLarge is set before the process is ended for its use of memory.
+	tooLarge atomic.Bool
 
 	mu      sync.Mutex
 	users   int
@@ -53,7 +56,7 @@ func (s *Supervisor) start(artifact string, mask *secrets.Mask) (*process, error
 	}
 	printed := &output{log: s.log, mask: mask}
 	cmd := exec.Command(artifact) //nolint:noctx // The supervisor ends it.
-	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{link.Marker + "=1"}, filepath.Dir(artifact), []*os.File{theirs}
+	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{link.Marker + "=1", s.collectorGoal()}, filepath.Dir(artifact), []*os.File{theirs}
 	cmd.Stdout, cmd.Stderr = printed, printed
 	p := &process{supervisor: s, users: 1, calls: map[uint64]*Call{}}
 	err = s.launch(p, cmd)
@@ -74,8 +77,8 @@ func (s *Supervisor) start(artifact string, mask *secrets.Mask) (*process, error
 		p.awaitExit()
 		p.child.Kill()
 		<-p.child.Exited
-		if !p.isRetired() && !s.isClosed() {
-			s.log.Error("the workspace's process ended, and will be started again", "status", p.child.Err)
+		if !p.isRetired() && s.life.Err() == nil {
+			s.log.Error("the workspace's process ended, and will be started again", "status", p.child.Err, "cause", p.crash())
 		}
 	})
 	s.running.Go(func() { // A process of the program's own may still hold the socket open.
@@ -89,7 +92,7 @@ func (s *Supervisor) start(artifact string, mask *secrets.Mask) (*process, error
 func (s *Supervisor) launch(p *process, cmd *exec.Cmd) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed {
+	if s.life.Err() != nil {
 		return errStopping
 	}
 	if p.child, err = child.Start(cmd, syscall.SIGKILL); err != nil {
@@ -97,18 +100,12 @@ func (s *Supervisor) launch(p *process, cmd *exec.Cmd) (err error) {
 	}
 	s.live[p] = true
 	s.running.Go(func() {
-		<-p.child.Exited
+		p.watchMemory()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.live, p)
 	})
 	return nil
-}
-
-func (s *Supervisor) isClosed() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.closed
 }
 
 func socketPair() (net.Conn, *os.File, error) {
@@ -138,6 +135,8 @@ func (p *process) greet(conn net.Conn, reader *bufio.Reader) string {
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return fmt.Sprintf("The program did not call sdk.Serve within %v.", StartTimeout)
+	case p.tooLarge.Load():
+		return fmt.Sprintf("The program went past its memory limit of %d MiB before it called sdk.Serve.", p.supervisor.memory)
 	case err != nil:
 		p.awaitExit()
 		return "The program ended before it called sdk.Serve."

@@ -55,6 +55,8 @@ const (
 	LockChangeLog     = 0x5075_0004
 	// LockSchema is held by a session, outside any transaction, while it prepares a change of tables.
 	LockSchema = 0x5075_0005
+	// LockRebuild is held by a session of its own, while its host compiles the active build again.
+	LockRebuild = 0x5075_0020
 )
 
 // Querier is a pool, a connection or a transaction.

@@ -58,6 +58,9 @@ type Build struct {
 	CreatedAt time.Time
 	CreatedBy string
 	Functions []Function
+	// Failed is set if the source was refused. Such a build has never been active.
+	Failed      bool
+	Diagnostics []Diagnostic `json:",omitempty"`
 }
 
 // BuildSource is a build with the files that it was made from.

@@ -22,7 +22,7 @@ const Contract = 1
 // Descriptor is where an epoch finds its socket.
 const Descriptor = 3
 
-// Marker is the only variable in an epoch's environment. It tells the SDK that a host started it.
+// Marker is the variable that tells the SDK that a host started it.
 const Marker = "PURLIN_EPOCH"
 
 // Manifest is what an epoch says of itself.
