@@ -11,6 +11,7 @@ import (
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/functions/build"
+	"github.com/purlin/purlin/functions/build/vet"
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
@@ -99,11 +100,12 @@ func warn(call *op.Call, warnings []functionwire.Diagnostic) (lines []string) {
 // blame for the error, b.Failed is set.
 func (m *Module) compile(ctx context.Context, b *storedBuild) (*candidate, error) {
 	var problems fault.List
-	var warnings *fault.Error
 	var c *candidate
 	artifact := m.newArtifactPath()
 	err := m.builder.Build(ctx, b.source, artifact)
 	if err == nil {
+		errs, warnings := vet.Check(build.Module, b.source.Files)
+		problems.Add(errs)
 		b.Diagnostics = build.Diagnostics(functionwire.Warning, warnings)
 		c, err = m.launch(artifact, *b)
 	}

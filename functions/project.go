@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/functions/build"
+	"github.com/purlin/purlin/functions/build/vet"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
@@ -22,7 +23,7 @@ import (
 var ErrFailedBuild = fault.Conflict("project.build.neverActive", "That build failed, so there is nothing to go back to.")
 
 // buildErrors are those of turning source into a program.
-var buildErrors = []*fault.Code{build.ErrFailed, build.ErrNoToolchain}
+var buildErrors = append(vet.Codes(), build.ErrFailed, build.ErrNoToolchain)
 
 func (m *Module) projectOperations() []*op.Operation {
 	return slices.Concat(m.revisionOperations(), m.downloadOperations(), []*op.Operation{

@@ -73,7 +73,7 @@ func misbehave(ctx context.Context, how string) error {
 	case "goexit":
 		runtime.Goexit()
 	case "exit":
-		os.Exit(3)
+		os.Exit(3) //purlin:allow source.process.exit The tests need a crash.
 	case "loop":
 		for {
 			runtime.Gosched()

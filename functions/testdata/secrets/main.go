@@ -71,9 +71,9 @@ func spill(ctx context.Context, a args) (none struct{}, err error) {
 		fmt.Println("after the long line")
 	case "exit":
 		fmt.Print("last words " + secret)
-		os.Exit(3)
+		os.Exit(3) //purlin:allow source.process.exit The tests need a crash.
 	case "crash":
-		go panic("crashed with " + secret)
+		go panic("crashed with " + secret) //purlin:allow source.goroutine.unawaited The tests need a crash.
 		select {}
 	case "error":
 		err = fmt.Errorf("the partner refused %s for this id", secret)
