@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
 const (
-	repeats  = 5
-	idleTime = 5 * time.Second
+	repeats     = 5
+	idleTime    = 5 * time.Second
+	manyDeploys = 200
 )
 
 func median(measure func(i int) (time.Duration, error)) (time.Duration, error) {
@@ -22,6 +27,19 @@ func median(measure func(i int) (time.Duration, error)) (time.Duration, error) {
 		}
 	}
 	return middle(times).Round(time.Millisecond), nil
+}
+
+// holdings lets the process fall idle, and says what it holds then. Only Linux tells its descriptors.
+func (s *server) holdings() string {
+	time.Sleep(idleTime)
+	pid := strconv.Itoa(s.cmd.Process.Pid)
+	parents, _ := exec.Command("ps", "-A", "-o", "ppid=").Output()
+	children := slices.DeleteFunc(strings.Fields(string(parents)), func(parent string) bool { return parent != pid })
+	held := fmt.Sprintf("%.0f MB, %d child processes", s.megabytes(), len(children))
+	if descriptors, err := os.ReadDir("/proc/" + pid + "/fd"); err == nil {
+		held += fmt.Sprintf(", %d descriptors", len(descriptors))
+	}
+	return held
 }
 
 // measureFootprint times deploys and starts of the helpdesk example, and weighs its idle host.
@@ -43,16 +61,25 @@ func measureFootprint(r *report, parent string) error {
 	time.Sleep(idleTime)
 	r.notef("Memory of an idle host, after a sign-in and a deploy: %.0f MB", first.megabytes())
 
-	deploy, err := median(func(int) (time.Duration, error) {
+	redeploy := func(int) (time.Duration, error) {
 		began := time.Now()
 		files["edit.go"] = fmt.Sprintf("package main\n\nvar edited int64\n\nfunc init() { edited = %d }\n", began.UnixNano())
 		err := first.apply(files)
 		return time.Since(began), err
-	})
+	}
+	deploy, err := median(redeploy)
 	if err != nil {
 		return err
 	}
 	r.notef("Warm redeploy of the helpdesk example: %v", deploy)
+
+	before := first.holdings()
+	for i := range manyDeploys {
+		if _, err := redeploy(i); err != nil {
+			return err
+		}
+	}
+	r.notef("An idle host before %d more deploys: %s. After them: %s", manyDeploys, before, first.holdings())
 
 	database, err := privateDatabase(dir)
 	if err != nil {
