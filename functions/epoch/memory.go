@@ -11,6 +11,9 @@ const (
 	MinMemory     = 64
 )
 
+// idleWeighInterval is how much longer a process that has no call waits to be weighed.
+const idleWeighInterval = 2 * time.Second
+
 // MemoryError reports a call whose process was ended for its use of memory. It is an ErrCrashed.
 type MemoryError struct {
 	// Limit is in MiB.
@@ -29,18 +32,37 @@ func (s *Supervisor) collectorGoal() string { return fmt.Sprintf("GOMEMLIMIT=%dM
 // watchMemory ends the process if it goes past the limit, and returns when it has ended. The system's own
 // limits will not do: they count address space, of which Go keeps much that it does not use.
 func (p *process) watchMemory() {
-	ticker := time.NewTicker(weighInterval)
-	defer ticker.Stop()
 	for {
+		if p.isIdle() {
+			select {
+			case <-p.child.Exited:
+			case <-p.woken:
+			case <-time.After(idleWeighInterval):
+			}
+		}
 		select {
 		case <-p.child.Exited:
 			return
-		case <-ticker.C:
+		case <-time.After(weighInterval):
 		}
 		if resident(p.child.PID)>>20 >= int64(p.supervisor.memory) {
 			p.tooLarge.Store(true)
 			p.child.Kill()
 		}
+	}
+}
+
+func (p *process) isIdle() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.users == 0
+}
+
+// wake tells watchMemory that a call begins.
+func (p *process) wake() {
+	select {
+	case p.woken <- struct{}{}:
+	default:
 	}
 }
 

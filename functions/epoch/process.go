@@ -41,6 +41,7 @@ type process struct {
 	manifest   link.Manifest
 	// tooLarge is set before the process is ended for its use of memory.
 	tooLarge atomic.Bool
+	woken    chan struct{}
 
 	mu      sync.Mutex
 	users   int
@@ -58,7 +59,7 @@ func (s *Supervisor) start(artifact string, mask *secrets.Mask) (*process, error
 	cmd := exec.Command(artifact) //nolint:noctx // The supervisor ends it.
 	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{link.Marker + "=1", s.collectorGoal()}, filepath.Dir(artifact), []*os.File{theirs}
 	cmd.Stdout, cmd.Stderr = printed, printed
-	p := &process{supervisor: s, users: 1, calls: map[uint64]*Call{}}
+	p := &process{supervisor: s, woken: make(chan struct{}, 1), users: 1, calls: map[uint64]*Call{}}
 	err = s.launch(p, cmd)
 	if err = errors.Join(err, theirs.Close()); err != nil {
 		return nil, errors.Join(err, conn.Close())
@@ -162,6 +163,7 @@ func (p *process) acquire() bool {
 	defer p.mu.Unlock()
 	if !p.retired {
 		p.users++
+		p.wake()
 	}
 	return !p.retired
 }
