@@ -33,8 +33,8 @@ type candidate struct {
 // newBuild joins files, as ownFiles gives them, with the schema of a configuration.
 func newBuild(call *op.Call, snapshot *config.Snapshot, files map[string]string) (b storedBuild, err error) {
 	b.Build = functionwire.Build{ID: uuid.Must(uuid.NewV7()), CreatedAt: call.Now, CreatedBy: call.Caller.ID}
-	b.source.Files = files
-	if b.source.Schema, b.names, err = build.Schema(model.Part.In(snapshot), files); err != nil {
+	b.source.Files = withoutTests(files)
+	if b.source.Schema, b.names, err = build.Schema(model.Part.In(snapshot), b.source.Files); err != nil {
 		return b, err
 	}
 	names, err := json.Marshal(b.names, json.Deterministic(true))

@@ -104,6 +104,15 @@ func TestDraftIsSavedWithoutBuildingAndThenDeployed(t *testing.T) {
 	Equal(t, 3, len(Data[wire.Page[wire.LogEntry]](ws.Get("admin/audit?Kind=revision")).Items))
 }
 
+func TestTestsAreSavedAndNotBuilt(t *testing.T) {
+	t.Parallel()
+	ws, files := New(t), answering("1", "")
+	first := Data[functionwire.Build](deploy(ws.Client, files))
+	files["main_test.go"] = "package main\nvar _ = missing"
+	Equal(t, first, Data[functionwire.Build](deploy(ws.Client, files)))
+	Equal(t, []any{files, []string{"2 true", "1 true"}}, []any{draftOf(ws.Client).Files, revisionsOf(ws.Client)})
+}
+
 func TestEditorsDoNotOverwriteEachOther(t *testing.T) {
 	t.Parallel()
 	ws := New(t)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -54,14 +55,21 @@ func ownFiles(files map[string]string) (map[string]string, error) {
 	return files, build.CheckPaths(files)
 }
 
+// withoutTests returns the files that a build is made from. A revision keeps the tests for its editor.
+func withoutTests(files map[string]string) map[string]string {
+	files = maps.Clone(files)
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "_test.go") })
+	return files
+}
+
 // addRevision makes the files the draft, unless they are that already.
 func addRevision(ctx context.Context, db pg.Querier, call *op.Call, files map[string]string) error {
 	_, err := db.Exec(ctx, `
 		WITH next AS (
 			UPDATE purlin.project SET draft = draft + 1, draft_digest = $3 WHERE draft_digest <> $3 RETURNING draft
 		)
-		INSERT INTO purlin.revisions (number, created_at, created_by, digest, files) SELECT draft, $1, $2, $3, $4 FROM next`,
-		call.Now, call.Caller.ID, build.Source{Files: files}.FilesDigest(), files)
+		INSERT INTO purlin.revisions (number, created_at, created_by, digest, files) SELECT draft, $1, $2, $4, $5 FROM next`,
+		call.Now, call.Caller.ID, build.Source{Files: files}.FilesDigest(), build.Source{Files: withoutTests(files)}.FilesDigest(), files)
 	return err
 }
 

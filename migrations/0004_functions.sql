@@ -5,6 +5,7 @@ CREATE TABLE purlin.revisions (
     number bigint PRIMARY KEY,
     created_at timestamptz NOT NULL,
     created_by text NOT NULL,
+    -- Of the files that a build takes, which are all but the tests.
     digest text NOT NULL,
     files json NOT NULL
 );
@@ -41,7 +42,7 @@ ALTER TABLE purlin.artifacts ALTER COLUMN content SET STORAGE EXTERNAL;
 
 CREATE TABLE purlin.project (
     active_build_id uuid REFERENCES purlin.builds,
-    -- Those of the newest revision. Saves take turns on this row.
+    -- The newest revision's number, and the digest of all its files. Saves take turns on this row.
     draft bigint NOT NULL DEFAULT 0,
     draft_digest text NOT NULL DEFAULT ''
 );

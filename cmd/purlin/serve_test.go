@@ -175,6 +175,7 @@ func TestDevAppliesEveryChange(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, ownerPassword)
 	m.refuses("does not exist", "dev", "shop")
+	m.refuses("--function-memory must be 64 or more", "serve", "--function-memory", "63")
 	m.run("init", "shop")
 	shop := filepath.Join(m.dir, "shop")
 	host := m.serve("dev", "shop", "--data", "shop/data")
