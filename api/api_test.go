@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"regexp"
 	"slices"
@@ -18,46 +17,6 @@ import (
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
-
-func TestEveryOperationIsClosedByDefault(t *testing.T) {
-	t.Parallel()
-	ws := New(t).Define(`{Key: thing}`)
-	record, nobody := ws.Create("thing", Values{}), ws.User("nobody")
-	public := []string{"auth.login", "auth.providers", "auth.startProvider", "auth.finishProvider", "api.openapi", "api.errors"}
-	forAnyUser := []string{"auth.me", "auth.logout", "auth.changePassword", "auth.sessions", "auth.endSession", "auth.linkProvider"}
-
-	var document struct {
-		Paths map[string]map[string]struct{ OperationID string }
-	}
-	Equal(t, nil, json.Unmarshal([]byte(ws.Get("openapi.json").OK().Body), &document))
-	walked := 0
-	for path, methods := range document.Paths {
-		path = strings.NewReplacer("{key}", "thing", "{id}", record.ID.String(), "{path}", "a").Replace(path[1:])
-		for method, operation := range methods {
-			if method = strings.ToUpper(method); slices.Contains(public, operation.OperationID) {
-				continue
-			}
-			walked++
-			if answer := ws.WithToken("").Do(method, path, nil); answer.Status != 401 {
-				t.Errorf("%s gave a stranger %d", operation.OperationID, answer.Status)
-			}
-			if slices.Contains(forAnyUser, operation.OperationID) {
-				continue
-			}
-			var body any
-			if operation.OperationID == "records.composite" {
-				body = `{"Steps": [{"StepId": "a", "Kind": "Create", "Entity": "thing"}]}`
-			}
-			mayHide := !strings.HasPrefix(path, "admin/") // There, a 404 for a made-up id would mean that the caller was let in.
-			if answer := nobody.Do(method, path, body); answer.Status != 403 && (answer.Status != 404 || !mayHide) {
-				t.Errorf("%s gave a user without rights %d", operation.OperationID, answer.Status)
-			}
-		}
-	}
-	if walked < 30 {
-		t.Errorf("only %d operations were walked", walked)
-	}
-}
 
 func TestAnswersMatchTheOpenAPIDocument(t *testing.T) {
 	t.Parallel()

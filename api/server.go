@@ -2,6 +2,7 @@
 package api
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"net/netip"
@@ -37,11 +38,15 @@ type Backend struct {
 type Server struct {
 	others  *chi.Mux
 	backend atomic.Pointer[Backend]
+	// streaming ends when the server stops.
+	streaming  context.Context //nolint:containedctx // Every stream watches it.
+	endStreams context.CancelFunc
 }
 
 // NewServer makes a server with no backend.
 func NewServer() *Server {
 	s := &Server{others: chi.NewMux()}
+	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.others.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, "ok\n") })
 	s.others.Get("/readyz", s.ready)
 	s.others.Get("/", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, welcome) })
@@ -87,6 +92,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, failure := backend.Dispatcher.Dispatch(r.Context(), call)
 	if failure != nil {
 		writeFailure(w, failure)
+		return
+	} else if call.Stream != nil {
+		s.stream(w, r, call.Stream)
 		return
 	}
 	writeResult(w, call, data)

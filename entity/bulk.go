@@ -113,7 +113,7 @@ func (m *Module) importHistory(ctx context.Context, call *op.Call, req entitywir
 				mutation.Refusal = save.ErrBadPast.Msgf("A record needs a version.").At("Versions")
 			}
 		}
-		request := save.Request{Mutations: mutations}
+		request := save.Request{Mutations: mutations, Quiet: !req.Announce}
 		if slices.ContainsFunc(view.Fields, (*field.Field).IsGapless) { // Nobody may take a number between its check and the commit.
 			request.Exclusive = []*model.Definition{view.Definition}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -34,13 +35,13 @@ func (m *Module) compositeOperation() *op.Operation {
 		Name: "records.composite", Method: http.MethodPost, Path: "composite-mutations", Access: op.SignedIn, MaxBody: MaxCompositeBody,
 		Summary: "Save several records, all or none",
 		Errors: slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{
-			ErrBadComposite, save.ErrArchived, save.ErrAlreadyArchived, save.ErrNotArchived, save.ErrDeleteActive, save.ErrReferenced,
+			ErrBadComposite, op.ErrCannotJoin, save.ErrArchived, save.ErrAlreadyArchived, save.ErrNotArchived, save.ErrDeleteActive, save.ErrReferenced,
 		}),
 	}, m.composite)
 }
 
 func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.CompositeRequest) (op.Encoded[entitywire.CompositeResult], error) {
-	if len(req.Steps) == 0 || len(req.Steps) > MaxSteps {
+	if len(req.Steps)+len(req.With) == 0 || len(req.Steps) > MaxSteps {
 		return nil, ErrBadComposite.Msgf("A composite has 1 to %d steps.", MaxSteps).At("Steps")
 	}
 	mutations := make([]*save.Mutation, len(req.Steps))
@@ -60,7 +61,20 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 			Expect: step.Expect, Locate: locate,
 		}
 	}
-	results, err := m.Pipeline.Save(ctx, call, save.Request{Mutations: mutations})
+	request := save.Request{Mutations: mutations}
+	if len(req.With) > 0 {
+		request.With, request.Refusal = call.Join(req.With)
+	}
+	if len(mutations) == 0 {
+		return call.Transact(ctx, func(tx *txn.Tx) ([]byte, error) {
+			if request.Refusal != nil {
+				return nil, request.Refusal
+			}
+			request.With(tx)
+			return []byte(`{"Steps":[]}`), nil
+		})
+	}
+	results, err := m.Pipeline.Save(ctx, call, request)
 	if err != nil {
 		return nil, err
 	}

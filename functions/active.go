@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -34,13 +35,12 @@ type active struct {
 	functionwire.Build
 	digest, filesDigest string
 	names               *op.Names
-	// epoch is nil if this host cannot run the build.
-	epoch *epoch.Epoch
+	epoch               *epoch.Epoch
 
-	byKey map[string]*function
-	// hooks lists the hooks of each phase in the order of their declaration.
-	hooks map[functionwire.Kind][]*function
-	reads map[binding]save.Reads
+	byKey, byID map[string]*function
+	// byKind lists the functions of each kind in the order of their declaration.
+	byKind map[functionwire.Kind][]*function
+	reads  map[binding]save.Reads
 }
 
 type binding struct {
@@ -62,7 +62,7 @@ type function struct {
 func newActive(stored storedBuild) (*active, error) {
 	a := &active{
 		Build: stored.Build, digest: stored.digest, filesDigest: stored.source.FilesDigest(), names: stored.names,
-		byKey: map[string]*function{}, hooks: map[functionwire.Kind][]*function{}, reads: map[binding]save.Reads{},
+		byKey: map[string]*function{}, byID: map[string]*function{}, byKind: map[functionwire.Kind][]*function{}, reads: map[binding]save.Reads{},
 	}
 	a.Active = true
 	var problems fault.List
@@ -79,48 +79,78 @@ func atDeclaration(f functionwire.Function, mistake string) *fault.Error {
 	return section.At(build.ErrFailed.Msgf("The function %s is not valid: %s.", fault.Quote(f.Key), mistake), f.File, f.Line)
 }
 
-func (a *active) add(f *function) error {
-	switch {
-	case !model.CodePattern.MatchString(f.Key):
-		return errors.New("a key has letters, digits and the signs _.- and starts with a letter")
-	case a.byKey[f.Key] != nil:
-		return errors.New("another function has this key")
+// ofKind takes a nil build too.
+func (a *active) ofKind(kind functionwire.Kind) []*function {
+	if a == nil {
+		return nil
 	}
-	a.byKey[f.Key] = f
-	usual, longest, check := DefaultTimeout, MaxTimeout, a.addPublished
-	if f.Kind.IsHook() {
-		usual, longest, check = DefaultHookTimeout, MaxHookTimeout, a.addHook
-	}
-	if f.Timeout = cmp.Or(f.Timeout, usual.Milliseconds()); f.Timeout < 0 || f.Timeout > longest.Milliseconds() {
-		return fmt.Errorf("its time-out must be from 1ms to %v", longest)
-	}
-	return check(f)
+	return a.byKind[kind]
 }
 
-func (a *active) addPublished(f *function) (err error) {
-	declarations := len(f.Permissions)
-	if f.AnyAuthenticatedUser {
-		declarations++
-	}
-	switch {
-	case !slices.Contains(f.Kind.Enum(), f.Kind):
+// kind is what sets one kind of function apart.
+type kind struct {
+	usualTimeout, longestTimeout time.Duration
+	// takes names the members of a declaration that its options may set, beside those that every kind has.
+	takes []string
+	// add checks them, and fills in what follows from them.
+	add func(*active, *function) error
+}
+
+var (
+	ofEveryKind = []string{"ID", "Key", "Kind", "Name", "Description", "DisabledByDefault", "File", "Line", "Timeout"}
+	hookKind    = kind{DefaultHookTimeout, MaxHookTimeout, []string{"Entity", "On", "Reads", "ReadsByID"}, (*active).addHook}
+)
+
+var kinds = map[functionwire.Kind]kind{
+	functionwire.BeforeSave: hookKind,
+	functionwire.Validation: hookKind,
+	functionwire.Command: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Arguments"},
+		func(_ *active, f *function) error { return cmp.Or(f.checkAccess(), f.compileArguments()) }},
+	functionwire.Endpoint: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions"},
+		func(_ *active, f *function) error { return f.checkAccess() }},
+	functionwire.Job: {DefaultBackgroundTimeout, MaxTimeout,
+		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Attempts", "Backoff", "Concurrency"}, (*active).addJob},
+	functionwire.Trigger: {DefaultBackgroundTimeout, MaxTimeout,
+		[]string{"Entity", "On", "Event", "FunctionWrites", "Attempts", "Backoff"}, (*active).addTrigger},
+}
+
+func (a *active) add(f *function) error {
+	k, known := kinds[f.Kind]
+	switch f.ID = cmp.Or(f.ID, f.Key); {
+	case !known:
 		return errors.New("it was not made by one of the SDK's declarations")
-	case declarations != 1:
+	case !model.CodePattern.MatchString(f.Key) || !model.CodePattern.MatchString(f.ID):
+		return errors.New("a key or an id has letters, digits and the signs _.- and starts with a letter")
+	case a.byKey[f.Key] != nil:
+		return errors.New("another function has this key")
+	case a.byID[f.ID] != nil:
+		return errors.New("another function has this id")
+	case len(f.Name) > model.MaxLabelLength || len(f.Description) > MaxDetailLength:
+		return fmt.Errorf("a name has %d bytes at most, and a description %d", model.MaxLabelLength, MaxDetailLength)
+	}
+	a.byKey[f.Key], a.byID[f.ID], a.byKind[f.Kind] = f, f, append(a.byKind[f.Kind], f)
+	for member, given := range reflect.ValueOf(f.Function).Fields() {
+		if !given.IsZero() && !slices.Contains(ofEveryKind, member.Name) && !slices.Contains(k.takes, member.Name) {
+			return fmt.Errorf("a function of kind %s takes no %s", f.Kind, cmp.Or(member.Tag.Get("option"), member.Name))
+		}
+	}
+	if f.Timeout = cmp.Or(f.Timeout, k.usualTimeout.Milliseconds()); f.Timeout < 0 || f.Timeout > k.longestTimeout.Milliseconds() {
+		return fmt.Errorf("its time-out must be from 1ms to %v", k.longestTimeout)
+	}
+	return k.add(a, f)
+}
+
+func (f *function) checkAccess() error {
+	switch {
+	case len(f.Permissions) != map[bool]int{true: 0, false: 1}[f.AnyAuthenticatedUser]:
 		return errors.New("it must say who may call it, with one of sdk.AnyAuthenticatedUser() and sdk.Permission(key)")
 	case !f.AnyAuthenticatedUser && !principals.PermissionPattern.MatchString(f.Permissions[0]):
 		return errors.New("a permission key is dotted, as in helpdesk.open")
-	case len(f.On)+len(f.Reads)+len(f.ReadsByID) > 0:
-		return errors.New("only hooks take sdk.On, sdk.Reads and sdk.ReadsByID")
-	case f.Kind == functionwire.Command:
-		f.arguments, err = jsoncheck.Compile(f.Arguments)
 	}
-	return err
+	return nil
 }
 
 func (a *active) addHook(f *function) error {
-	if f.AnyAuthenticatedUser || len(f.Permissions) > 0 {
-		return errors.New("a hook runs for every save, and takes no access declaration")
-	}
 	var unknown []string
 	ids := func(keys ...string) (ids []string) {
 		for _, key := range keys {
@@ -145,6 +175,5 @@ func (a *active) addHook(f *function) error {
 			Any: known.Any || len(f.reads)+len(f.readsByID) > 0, Locked: slices.Concat(known.Locked, f.reads),
 		}
 	}
-	a.hooks[f.Kind] = append(a.hooks[f.Kind], f)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/jsoncheck"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
@@ -27,11 +28,21 @@ func (m *Module) commandOperation() *op.Operation {
 		if err != nil {
 			return nil, err
 		}
-		if len(arguments) == 0 {
-			arguments = json.RawMessage("{}")
-		}
+		arguments = orNoArguments(arguments)
 		return func(context.Context) (anyResult, error) { return m.run(a, f, call, arguments) }, f.checkArguments(arguments)
 	})
+}
+
+func orNoArguments(arguments json.RawMessage) json.RawMessage {
+	if len(arguments) == 0 {
+		return json.RawMessage("{}")
+	}
+	return arguments
+}
+
+func (f *function) compileArguments() (err error) {
+	f.arguments, err = jsoncheck.Compile(f.Arguments)
+	return err
 }
 
 // checkArguments takes well-formed JSON.

@@ -149,6 +149,7 @@ func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candid
 				offered = !taken
 			}
 			b.queueActivation(tx.Batch)
+			m.reconfigured(call, tx, part.With(draft, next))
 			return call.Audit(tx, "build.Activate", b.ID.String(), next.Build)
 		},
 		Close: func() {

@@ -93,8 +93,8 @@ func main() {
 	first := Data[int](ws.Post("commands/churn", 0))
 	Equal(t, first, Data[int](ws.Post("commands/churn", 1000))) // Garbage does not count.
 
-	ws.Post("commands/keep", 200).Fails(500, "functions.crashed")
-	ws.TryCreate("item", Values{"size": 200}).Fails(500, "functions.crashed")
+	ws.Post("commands/keep", 200).Fails(500, "functions.outOfMemory")
+	ws.TryCreate("item", Values{"size": 200}).Fails(500, "functions.outOfMemory")
 	pgtest.Eventually(t, "the log to name the cause", func() bool { return strings.Contains(ws.Log(), "memory limit of 160 MiB") })
 	ws.Create("item", Values{"size": 0})
 	Equal(t, []bool{false, true}, []bool{isAlive(first), isAlive(Data[int](ws.Post("commands/churn", 0)))})

@@ -17,11 +17,18 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/purlin/purlin/entity"
+	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/functions/build"
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/runs"
+	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/sdk/wire/functionwire"
+	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
 // part holds the active build. It is nil before the first deploy.
@@ -29,6 +36,13 @@ var part = config.NewPart[*active]("active build")
 
 // Module is the host's functions.
 type Module struct {
+	// Settings is the section that enables and disables single functions.
+	Settings *section.List[functionwire.Setting]
+
+	records    *entity.Module
+	events     *events.Module
+	queue      *jobs.Queue
+	later      *runs.Later
 	dispatcher *op.Dispatcher
 	pool       *pgxpool.Pool
 	log        *slog.Logger
@@ -50,8 +64,9 @@ type Options struct {
 
 // New makes the module, which keeps its files in dir. It must register after every other part of
 // the configuration: loading a new build retires the old one.
-func New(dispatcher *op.Dispatcher, dir string, options Options) (*Module, error) {
+func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module, queue *jobs.Queue, dir string, options Options) (*Module, error) {
 	m := &Module{
+		records: records, events: feed, queue: queue, later: runs.NewLater(dispatcher.Runner.Pool, dispatcher.Log),
 		dispatcher: dispatcher, pool: dispatcher.Runner.Pool, log: dispatcher.Log,
 		builder:    build.NewBuilder(filepath.Join(dir, "build"), cmp.Or(options.GoCommand, "go")),
 		supervisor: epoch.NewSupervisor(dispatcher.Log, cmp.Or(options.Memory, epoch.DefaultMemory)),
@@ -60,14 +75,22 @@ func New(dispatcher *op.Dispatcher, dir string, options Options) (*Module, error
 	if err := errors.Join(os.RemoveAll(m.artifacts), os.MkdirAll(m.artifacts, 0o700)); err != nil {
 		return nil, fmt.Errorf("prepare the folder of epochs: %w", err)
 	}
+	m.Settings = m.newSettings()
+	m.Settings.Register(dispatcher.Runner.Config)
+	queue.Work(jobwire.Trigger, m.worker(functionwire.Trigger, m.triggerInput))
+	queue.Work(jobwire.Function, m.worker(functionwire.Job, func(_ context.Context, e *execution) ([]byte, error) { return e.job.Arguments, nil }))
 	config.Register(dispatcher.Runner.Config, part, m.load)
 	return m, nil
 }
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
-	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation()}, m.endpointOperations())
+	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation(), catalogOperation()}, m.endpointOperations(),
+		m.jobOperations(), m.runOperations(), m.Settings.Operations())
 }
+
+// Run does the module's background work until ctx ends.
+func (m *Module) Run(ctx context.Context) { m.later.Keep(ctx) }
 
 // Close ends every epoch.
 func (m *Module) Close() { m.supervisor.Close() }

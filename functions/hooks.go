@@ -3,6 +3,7 @@ package functions
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
-	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/link"
@@ -45,7 +45,10 @@ func (m *Module) runHooks(tx *txn.Tx, saves []*save.Save, phase functionwire.Kin
 	}
 	snapshot := saves[0].Call.Config
 	a := part.In(snapshot)
-	for _, f := range a.hooks[phase] {
+	for _, f := range a.ofKind(phase) {
+		if !f.isEnabled(snapshot) {
+			continue
+		}
 		var started []hookCall
 		var view *model.View
 		var hook *op.Hook
@@ -58,7 +61,10 @@ func (m *Module) runHooks(tx *txn.Tx, saves []*save.Save, phase functionwire.Kin
 				hook = &op.Hook{Mutex: &sync.Mutex{}, Tx: tx, Reads: f.reads, ReadsByID: f.readsByID}
 			}
 			c := hookCall{save: s, invocation: m.invocation(a, f, s.Call, hookInput(view, s), hook)}
-			c.running, c.err = a.start(c.invocation)
+			c.invocation.Log = func(level, text string) {
+				m.log.Info("workspace", "hook", f.Key, "severity", level, "output", fmt.Sprintf("%.*s", MaxLineLength, a.epoch.Mask.Apply(text)))
+			}
+			c.running, c.err = a.epoch.Start(c.invocation)
 			started = append(started, c)
 		}
 		for _, c := range started {
@@ -75,17 +81,7 @@ type hookCall struct {
 }
 
 func hookInput(view *model.View, s *save.Save) []byte {
-	input := append(append(append(make([]byte, 0, 1024), `{"Kind":"`...), s.Kind...), '"')
-	if s.Reason != "" {
-		input = value.OfText(s.Reason).AppendJSON(append(input, `,"Reason":`...), 0)
-	}
-	if s.Old != nil {
-		input = view.AppendRecord(append(input, `,"Old":`...), s.Old)
-	}
-	if s.New != nil {
-		input = view.AppendRecord(append(input, `,"New":`...), s.New)
-	}
-	return append(input, '}')
+	return view.AppendSave(append(make([]byte, 0, 1024), '{'), s.Kind, s.Reason, s.Old, s.New)
 }
 
 func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall) {
@@ -98,7 +94,7 @@ func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall
 		answer, err = a.epoch.RunAlone(c.invocation)
 	}
 	s := c.save
-	failure, refused := m.failureOf(a, f, s.Call, answer, err)
+	failure, refused, _ := m.failureOf(a, f, s.Call, answer, err)
 	if failure == nil {
 		var changed entitywire.Values
 		if len(answer.Body) == 0 {

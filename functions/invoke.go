@@ -13,6 +13,7 @@ import (
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
@@ -30,9 +31,7 @@ var (
 	ErrUnavailable = fault.Unavailable("functions.unavailable", "The workspace's code cannot run on this host now.")
 )
 
-var callErrors = []*fault.Code{ErrNoFunction, ErrFailed, ErrPanicked, ErrCrashed, ErrTimedOut, ErrUnavailable}
-
-var errCannotRun = errors.New("the active build was made for another platform or contract")
+var callErrors = []*fault.Code{ErrNoFunction, ErrDisabled, ErrFailed, ErrPanicked, ErrCrashed, ErrOutOfMemory, ErrTimedOut, ErrUnavailable}
 
 // published finds the function that the call's path names, if the caller may call it.
 func published(call *op.Call, kind functionwire.Kind) (*active, *function, error) {
@@ -41,10 +40,21 @@ func published(call *op.Call, kind functionwire.Kind) (*active, *function, error
 		return nil, nil, ErrNoFunction.Msgf("The active build has no %s %s.", strings.ToLower(string(kind)), fault.Quote(key))
 	}
 	f := a.byKey[key]
-	if !f.AnyAuthenticatedUser && !principals.Permits(call.Config, call.Caller, f.Permissions[0]) {
-		return nil, nil, op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
+	switch {
+	case f.permits(call) && !f.isEnabled(call.Config):
+		return nil, nil, ErrDisabled.Msgf("The function %s is disabled.", f.Key)
+	case f.permits(call):
+		return a, f, nil
+	case len(f.Permissions) == 0:
+		return nil, nil, op.ErrForbidden.Msgf("%s says nothing of who may call it, so only functions and schedules can.", f.Key)
 	}
-	return a, f, nil
+	return nil, nil, op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
+}
+
+// permits reports whether the caller may call the function. Any function may enqueue any job.
+func (f *function) permits(call *op.Call) bool {
+	return f.AnyAuthenticatedUser || f.Kind == functionwire.Job && call.Parent != nil ||
+		len(f.Permissions) > 0 && principals.Permits(call.Config, call.Caller, f.Permissions[0])
 }
 
 // Permissions lists, by permission, the keys of the active build's functions that ask for it.
@@ -88,35 +98,13 @@ func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte,
 	}
 }
 
-func (a *active) start(invocation epoch.Invocation) (*epoch.Call, error) {
-	if a.epoch == nil {
-		return nil, errCannotRun
-	}
-	return a.epoch.Start(invocation)
-}
-
-// run calls a published function and waits for its result.
-func (m *Module) run(a *active, f *function, call *op.Call, input []byte) ([]byte, error) {
-	var answer link.Message
-	running, err := a.start(m.invocation(a, f, call, input, nil))
-	if errors.Is(err, epoch.ErrRetired) { // A deploy came between. Nothing has run.
-		return nil, config.ErrStale
-	} else if err == nil {
-		answer, err = running.Wait()
-	}
-	if failure, _ := m.failureOf(a, f, call, answer, err); failure != nil {
-		return nil, failure
-	}
-	return answer.Body, nil
-}
-
 // failureOf returns what the caller may know of a call's failure, or nil if it succeeded.
-// refused is set if the function chose the failure itself.
-func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Message, err error) (failure *fault.Error, refused bool) {
+// refused is set if the function chose the failure itself, and detail explains any other.
+func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Message, err error) (failure *fault.Error, refused bool, detail string) {
 	var outcome link.Outcome
 	if err == nil {
 		if len(answer.Head) == 0 {
-			return nil, false
+			return nil, false, ""
 		}
 		if json.Unmarshal(answer.Head, &outcome) != nil { // Why not would quote it, secrets and all.
 			outcome = link.Outcome{Detail: "the error's metadata cannot be read as JSON"}
@@ -125,10 +113,12 @@ func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Me
 	}
 	refusal := outcome.Refusal
 	switch {
+	case errors.Is(err, epoch.ErrStopped):
+		return jobs.ErrInterrupted.New(), false, ""
 	case errors.Is(err, epoch.ErrTimedOut), outcome.TimedOut:
 		failure = ErrTimedOut.Msgf("The function %s did not finish within %d ms.", f.Key, f.Timeout)
 	case errors.Is(err, epoch.ErrCrashed):
-		failure = ErrCrashed.New()
+		failure = crashFailure(err)
 	case errors.Is(err, link.ErrTooLarge):
 		failure = op.ErrTooLarge.Msgf("The input of the function %s is too large.", f.Key)
 	case err != nil:
@@ -137,9 +127,9 @@ func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Me
 		!slices.ContainsFunc(refusal.Problems, func(p wire.Problem) bool { return !model.CodePattern.MatchString(p.Code) }):
 		var bounded fault.List
 		bounded.Add((*fault.Error)(refusal))
-		return bounded.Fault(), true
+		return bounded.Fault(), true, ""
 	case outcome.BadArguments:
-		return ErrBadArguments.Msgf("The arguments are not valid: %.300s.", outcome.Detail), true
+		return ErrBadArguments.Msgf("The arguments are not valid: %.300s.", outcome.Detail), true, ""
 	case outcome.Panicked:
 		failure = ErrPanicked.Msgf("The function %s panicked.", f.Key)
 	default:
@@ -150,5 +140,5 @@ func (m *Module) failureOf(a *active, f *function, call *op.Call, answer link.Me
 	if outcome.Detail != "" && op.Configurators.Allows(call.Caller) && call.Parent == nil {
 		failure = failure.With("Detail", outcome.Detail)
 	}
-	return failure.With("Function", f.Key).With("CorrelationId", call.Correlation()), false
+	return failure.With("Function", f.Key).With("CorrelationId", call.Correlation()), false, outcome.Detail
 }

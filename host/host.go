@@ -15,6 +15,7 @@ import (
 
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/functions"
+	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
 )
 
@@ -49,6 +50,7 @@ type Options struct {
 	TrustedProxies []netip.Prefix
 	// Functions says how the workspace's code is built and run.
 	Functions functions.Options
+	Jobs      jobs.Options
 	// OwnerPassword is used only by the first start.
 	OwnerPassword string
 	Clock         func() time.Time
@@ -103,6 +105,7 @@ func (h *Host) start(ctx context.Context) error {
 		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: MaxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
 	}
+	h.server.RegisterOnShutdown(handler.EndStreams)
 	h.background(func(context.Context) {
 		if err := h.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			h.Log.Error("the host no longer listens", "error", err)

@@ -177,6 +177,7 @@ func main() {
 		sdk.Endpoint("peek", http.HandlerFunc(serve), anyone),
 		sdk.Command("reveal", reveal, sdk.Permission("office.reveal")),
 		sdk.Endpoint("guarded", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}), sdk.Permission("office.reveal")),
+		sdk.Job("idle", func(context.Context, struct{ Text *string }) error { return nil }, sdk.Permission("office.reveal")),
 		sdk.Validation("check", schema.DealEntity, check),
 	)
 }

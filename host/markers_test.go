@@ -29,6 +29,7 @@ var showNoRecords = map[string]string{
 	"settings.formats": "It has only formats.", "auth.me": "It is about the caller.", "auth.sessions": "It is about the caller.",
 	"auth.login": "It signs in.", "auth.providers": "It signs in.", "auth.startProvider": "It signs in.",
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
+	"consumers.list": "It has only cursors.",
 }
 
 // probes plants the markers in fresh records, and gives the requests that try to get at them.
@@ -100,6 +101,10 @@ func probes(ws *Workspace, backer Record) []request {
 		{"records.restore", source.Path() + "/restore", at(source, Values{"Reason": "A test"})},
 		{"records.archive", source.Path() + "/archive", at(source, Values{"Reason": "A test"})},
 		{"records.delete", source.Path(), at(source, Values{"Reason": "A test"})},
+
+		{"events.feed", "events?Limit=1000", nil},
+		{"events.feed", "events?Context=deal&Id=" + hidden.ID.String(), nil},
+		{"jobs.get", enqueued(ws, "?DelaySeconds=3600", Values{"Text": "mkplain"}), nil},
 
 		{"commands.call", "commands/get", Values{"Deal": deal.ID}},
 		{"commands.call", "commands/get", Values{"Deal": hidden.ID}},

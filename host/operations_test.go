@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/purlin/purlin/host/hosttest"
+	"github.com/purlin/purlin/internal/pgtest"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
@@ -24,17 +25,26 @@ var (
 		"auth.finishProvider": "It is how one gets a token.",
 	}
 	forEveryUser = map[string]string{
-		"settings.formats":    "Whoever shows a date needs them.",
-		"auth.me":             "It is about the caller alone.",
-		"auth.sessions":       "It is about the caller alone.",
-		"auth.logout":         "It is about the caller alone.",
-		"auth.changePassword": "It is about the caller alone.",
-		"auth.linkProvider":   "It is about the caller alone.",
+		"settings.formats":      "Whoever shows a date needs them.",
+		"events.feed":           "It shows only what the caller may see.",
+		"consumers.list":        "It is about the caller alone.",
+		"consumers.acknowledge": "It is about the caller alone.",
+		"auth.me":               "It is about the caller alone.",
+		"auth.sessions":         "It is about the caller alone.",
+		"auth.logout":           "It is about the caller alone.",
+		"auth.changePassword":   "It is about the caller alone.",
+		"auth.linkProvider":     "It is about the caller alone.",
 	}
 )
 
 // needProvider lists the samples that cannot succeed without a working identity provider.
 var needProvider = []string{"auth.startProvider", "auth.finishProvider", "auth.linkProvider"}
+
+// moduleSamples lists the samples that a module has in a file of its own.
+var moduleSamples = []func(*testing.T, *Workspace) []request{
+	eventSamples,
+	jobSamples,
+}
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,
 // so a refusal is never for want of a real parameter or a valid body.
@@ -73,7 +83,11 @@ func samples(t *testing.T, ws *Workspace) []request {
 	item := func(r Record) Values { return at(r.Path(), Values{"Id": r.ID}) }
 	flow := Values{"Flow": "flow", "Code": "code", "State": "state"}
 
-	return []request{
+	var ofModules []request
+	for _, more := range moduleSamples {
+		ofModules = append(ofModules, more(t, ws)...)
+	}
+	return append(ofModules, []request{
 		{name: "api.openapi"},
 		{name: "api.errors"},
 
@@ -195,14 +209,14 @@ func samples(t *testing.T, ws *Workspace) []request {
 		{"auth.login", "", Values{"UserNameOrEmail": "owner", "Password": Password}},
 		{"auth.changePassword", "", Values{"CurrentPassword": Password, "NewPassword": "another horse"}},
 		{name: "auth.logout"},
-	}
+	}...)
 }
 
-// contents changes whenever a row of any table is added, changed or removed.
+// contents changes whenever a row is added, changed or removed, but for those that the host writes in its own time.
 func contents(ws *Workspace) int {
 	return ws.DB.Int(`
 		SELECT sum(hashtext(query_to_xml(format('SELECT xmin, ctid FROM %I.%I ORDER BY 2', schemaname, tablename), true, false, '')::text))
-		FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema')`)
+		FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema') AND tablename !~ '^(river_.*|hosts|runs|subscriptions)$'`)
 }
 
 func TestNoOperationLetsInACallerWithoutRights(t *testing.T) {
@@ -225,6 +239,9 @@ func TestNoOperationLetsInACallerWithoutRights(t *testing.T) {
 			if !r.isOf(t, o) {
 				continue
 			}
+			pgtest.Eventually(t, "the jobs to end", func() bool {
+				return ws.DB.Int(`SELECT count(*) FROM purlin.jobs WHERE finished_at IS NULL AND run_at <= now()`) == 0
+			})
 			before := contents(ws)
 			for _, user := range []*Client{nobody, nobody.Key(o.String())} {
 				if !o.public && user.WithToken("").Do(o.method, r.path, r.body).Status != http.StatusUnauthorized {

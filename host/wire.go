@@ -14,8 +14,10 @@ import (
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/runs"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/secrets"
@@ -42,18 +44,21 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime))
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)
-	code, err := functions.New(h.dispatcher, h.DataDir, h.Functions)
+	queue := jobs.New(h.dispatcher, h.Jobs)
+	feed := events.New(h.dispatcher, queue)
+	code, err := functions.New(h.dispatcher, records, feed, queue, h.DataDir, h.Functions)
 	if err != nil {
 		return nil, err
 	}
 	h.onClose(func() error { code.Close(); return nil })
 	records.Pipeline.Join(code)
 	records.Dependents = append(records.Dependents, code)
+	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
-		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), events.Operations(pool), code.Operations(),
-		workspace.Operations(pool, people, formats, records, code), api.Operations(h.dispatcher),
+		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
+		workspace.Operations(pool, people, formats, records, code, code.Settings), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
@@ -63,7 +68,15 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 		return nil, err
 	}
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
-	h.sweeps = append(h.sweeps, store.Sweep, people.Sweep, records.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
+	h.background(code.Run)
+	h.background(feed.Run)
+	h.background(func(ctx context.Context) {
+		if err := queue.Run(ctx); err != nil {
+			h.Log.Error("the host works no jobs", "error", err)
+		}
+	})
+	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now()) })
+	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
 	h.background(func(ctx context.Context) {
 		for txn.Sleep(ctx, sweepInterval) == nil {
 			if err := h.Sweep(ctx); err != nil && ctx.Err() == nil {

@@ -41,6 +41,9 @@ CREATE TABLE purlin.changes (
     version bigint NOT NULL,
     record_id uuid,
     correlation_id uuid NOT NULL,
+    -- How many triggers led to it, and whether it is kept from starting any.
+    depth smallint NOT NULL DEFAULT 0,
+    quiet boolean NOT NULL DEFAULT false,
     kind text NOT NULL,
     context text NOT NULL,
     actor_id text NOT NULL,

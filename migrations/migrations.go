@@ -5,10 +5,14 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"log/slog"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
 )
 
 //go:embed *.sql
@@ -53,5 +57,24 @@ func Run(ctx context.Context, config *pgx.ConnConfig) (applied []int64, err erro
 	for _, result := range results {
 		applied = append(applied, result.Source.Version)
 	}
-	return applied, nil
+	return applied, migrateRiver(ctx, config)
+}
+
+// migrateRiver brings the job queue's own tables up to date.
+func migrateRiver(ctx context.Context, config *pgx.ConnConfig) error {
+	poolConfig, err := pgxpool.ParseConfig("")
+	if err != nil {
+		return err
+	}
+	poolConfig.ConnConfig = config
+	pool, err := pgxpool.NewWithConfig(ctx, poolConfig)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Schema: "purlin", Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	return err
 }

@@ -29,6 +29,18 @@ func declare(key string, kind functionwire.Kind, options []Option) Function {
 	return f
 }
 
+// ID gives a function an id apart from its key. Its queued jobs, its runs and whether it is enabled
+// go by the id, so the key can then change.
+func ID(id string) Option { return func(f *functionwire.Function) { f.ID = id } }
+
+// Described gives a function the name and the description that people see.
+func Described(name, description string) Option {
+	return func(f *functionwire.Function) { f.Name, f.Description = name, description }
+}
+
+// DisabledByDefault keeps a function from running until a configurator enables it.
+func DisabledByDefault() Option { return func(f *functionwire.Function) { f.DisabledByDefault = true } }
+
 // AnyAuthenticatedUser lets every signed-in user call a command or an endpoint.
 func AnyAuthenticatedUser() Option {
 	return func(f *functionwire.Function) { f.AnyAuthenticatedUser = true }
@@ -40,8 +52,8 @@ func Permission(key string) Option {
 	return func(f *functionwire.Function) { f.Permissions = append(f.Permissions, key) }
 }
 
-// Timeout sets how long a call may take: by default 5 seconds for a hook and 30 for anything
-// else. The function's context ends then, and its process is replaced if it goes on running.
+// Timeout sets how long a call may take: by default 5 seconds for a hook, 5 minutes for a job or a
+// trigger, and 30 seconds for anything else. The function's context ends then, and its process is replaced if it goes on running.
 func Timeout(limit time.Duration) Option {
 	return func(f *functionwire.Function) {
 		if f.Timeout = limit.Milliseconds(); f.Timeout == 0 {
@@ -50,8 +62,8 @@ func Timeout(limit time.Duration) Option {
 	}
 }
 
-// On sets the kinds of save for which a hook runs. The default is Create and Update, and only a
-// validation can have the others.
+// On sets the kinds of save for which a hook or a trigger runs. The default is Create and Update,
+// and a BeforeSave hook can have no others.
 func On(kinds ...SaveKind) Option {
 	return func(f *functionwire.Function) { f.On = append(f.On, kinds...) }
 }

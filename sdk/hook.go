@@ -60,26 +60,34 @@ func Validation[T any](key string, entity *Entity[T], hook func(context.Context,
 
 func (e *Entity[T]) bind(f Function, run func(context.Context, *Save[T]) ([]byte, error)) Function {
 	f.declared.Entity = e.key
-	f.run = func(ctx context.Context, input []byte) (_ []byte, err error) {
-		save := &Save[T]{}
-		for name, raw := range members(input) {
-			switch string(name) {
-			case "Kind":
-				save.Kind = SaveKind(bytes.Trim(raw, `"`))
-			case "Reason":
-				err = json.Unmarshal(raw, &save.Reason)
-			case "Old":
-				save.Old = new(T)
-				err = e.decode(raw, save.Old)
-			case "New":
-				save.New = new(T)
-				err = e.decode(raw, save.New)
-			}
-			if err != nil {
-				return nil, err
-			}
+	f.run = func(ctx context.Context, input []byte) ([]byte, error) {
+		save, err := e.readSave(input)
+		if err != nil {
+			return nil, err
 		}
 		return run(ctx, save)
 	}
 	return f
+}
+
+func (e *Entity[T]) readSave(input []byte) (_ *Save[T], err error) {
+	save := &Save[T]{}
+	for name, raw := range members(input) {
+		switch string(name) {
+		case "Kind":
+			save.Kind = SaveKind(bytes.Trim(raw, `"`))
+		case "Reason":
+			err = json.Unmarshal(raw, &save.Reason)
+		case "Old":
+			save.Old = new(T)
+			err = e.decode(raw, save.Old)
+		case "New":
+			save.New = new(T)
+			err = e.decode(raw, save.New)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return save, nil
 }

@@ -24,21 +24,26 @@ func ask[T any](ctx context.Context, method, path string, request any) (result T
 	return result, err
 }
 
-// list gets one page. The request's members, all of them scalars, go in the query string.
-func list[T any](ctx context.Context, path string, request any) (page wire.Page[T], _ error) {
+// list gets one page.
+func list[T any](ctx context.Context, path string, request any) (wire.Page[T], error) {
+	return query[wire.Page[T]](ctx, path, request)
+}
+
+// query makes a GET. The request's members, all of them scalars, go in the query string.
+func query[T any](ctx context.Context, path string, request any) (result T, _ error) {
 	var members map[string]any
 	encoded, err := json.Marshal(request)
 	if err == nil {
 		err = unmarshalExact(encoded, &members)
 	}
 	if err != nil {
-		return page, err
+		return result, err
 	}
-	query := url.Values{}
+	values := url.Values{}
 	for name, member := range members {
-		query.Set(name, fmt.Sprint(member))
+		values.Set(name, fmt.Sprint(member))
 	}
-	return ask[wire.Page[T]](ctx, http.MethodGet, path+"?"+query.Encode(), nil)
+	return ask[T](ctx, http.MethodGet, path+"?"+values.Encode(), nil)
 }
 
 // listWhole gets a list that always fits in one page.

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/link"
 )
 
@@ -40,8 +41,27 @@ func Serve(functions ...Function) {
 	peer := link.NewPeer(conn, bufio.NewReaderSize(conn, link.ReadBuffer))
 	link.ReserveHeap()
 	work := make(chan func())
+	var stoppable sync.Map // It holds the context.CancelFunc of each job and trigger that runs, by invocation.
 	peer.Run(func(id uint64, request link.Message) {
-		call := func() { (&invocation{peer: peer, id: id}).run(functions, request) }
+		if stopped, isStop := link.ReadStop(request.Head); isStop {
+			found, _ := stoppable.Load(stopped)
+			if stop, running := found.(context.CancelFunc); running {
+				stop()
+			}
+			peer.Answer(id, link.Message{})
+			return
+		}
+		i := &invocation{Invoke: link.ReadInvoke(request.Head), peer: peer, id: id}
+		f := &functions[i.Function]
+		call := func() { i.run(context.Background(), f, request.Body) }
+		if f.declared.Kind == functionwire.Job || f.declared.Kind == functionwire.Trigger {
+			ctx, stop := context.WithCancel(context.Background())
+			stoppable.Store(id, stop)
+			call = func() {
+				defer stoppable.Delete(id)
+				i.run(ctx, f, request.Body)
+			}
+		}
 		select {
 		case work <- call:
 		default:
@@ -70,12 +90,14 @@ type invocation struct {
 	link.Invoke
 	peer *link.Peer
 	id   uint64
+	// job is set for a job or a trigger.
+	job link.Job
 
 	mu     sync.Mutex
 	counts map[string]int
 }
 
-func (i *invocation) run(functions []Function, request link.Message) {
+func (i *invocation) run(ctx context.Context, f *Function, input []byte) {
 	var answer *link.Message
 	defer func() {
 		if answer == nil { // A panic, or runtime.Goexit.
@@ -83,11 +105,10 @@ func (i *invocation) run(functions []Function, request link.Message) {
 		}
 		i.peer.Answer(i.id, *answer)
 	}()
-	i.Invoke = link.ReadInvoke(request.Head)
-	ctx := context.WithValue(context.Background(), scopeKey{}, scope{invocation: i})
+	ctx = context.WithValue(ctx, scopeKey{}, scope{invocation: i})
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(i.Timeout)*time.Millisecond)
 	defer cancel()
-	result, err := functions[i.Function].run(ctx, request.Body)
+	result, err := f.run(ctx, input)
 	if err == nil {
 		answer = &link.Message{Body: result}
 		return

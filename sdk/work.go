@@ -10,14 +10,16 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// Work is a unit of work: up to 100 saves that commit together or not at all. Stage them with
+// Work is a unit of work: up to 100 saves, and 100 jobs and events, that commit together or not at all. Stage them with
 // the Stage methods of their entities, each record once, and then call Commit.
 type Work struct {
 	ctx   context.Context //nolint:containedctx // Staging needs it for ids that are the same on every attempt.
 	steps []entitywire.Step
+	with  []wire.Joined
 	fills []func(record []byte) error
 	err   error
 }
@@ -27,11 +29,11 @@ func NewWork(ctx context.Context) *Work { return &Work{ctx: ctx} }
 
 // Commit saves what was staged, and fills in the records that staging returned.
 func (w *Work) Commit() error {
-	if w.err != nil || len(w.steps) == 0 {
+	if w.err != nil || len(w.steps)+len(w.with) == 0 {
 		return w.err
 	}
 	var result struct{ Steps []json.RawMessage }
-	if err := Call(w.ctx, http.MethodPost, "composite-mutations", entitywire.CompositeRequest{Steps: w.steps}, &result); err != nil {
+	if err := Call(w.ctx, http.MethodPost, "composite-mutations", entitywire.CompositeRequest{Steps: w.steps, With: w.with}, &result); err != nil {
 		return err
 	}
 	w.err = errors.New("sdk: this unit of work is committed already")
@@ -41,6 +43,24 @@ func (w *Work) Commit() error {
 		}
 	}
 	return nil
+}
+
+// newID returns an id for what is staged next.
+func (w *Work) newID(content string) uuid.UUID {
+	if key := scopeOf(w.ctx).key; key != "" { // The same work under the same key must be the same request.
+		return uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%q %q %d %s", Caller(w.ctx).ID, key, len(w.steps)+len(w.with), content))
+	}
+	return NewID(w.ctx, content)
+}
+
+func (w *Work) join(path string, request any) {
+	joined := wire.Joined{Path: path}
+	if request != nil {
+		var err error
+		joined.Body, err = json.Marshal(request)
+		w.err = errors.Join(w.err, err)
+	}
+	w.with = append(w.with, joined)
 }
 
 func (e *Entity[T]) stage(w *Work, kind SaveKind, record *T, reason string, item entitywire.Item, err error) *T {
@@ -61,12 +81,8 @@ func (e *Entity[T]) stageChange(w *Work, kind SaveKind, record T, reason string,
 func (e *Entity[T]) StageCreate(w *Work, record T) *T {
 	item, err := e.created(&record)
 	if item.ID == uuid.Nil {
-		content, _ := json.Marshal(item.Values)   // Its members are JSON already.
-		if key := scopeOf(w.ctx).key; key != "" { // The same work under the same key must be the same request.
-			item.ID = uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%q %q %d %s %s", Caller(w.ctx).ID, key, len(w.steps), e.key, content))
-		} else {
-			item.ID = NewID(w.ctx, e.key+string(content))
-		}
+		content, _ := json.Marshal(item.Values) // Its members are JSON already.
+		item.ID = w.newID(e.key + string(content))
 		*e.idOf(&record) = item.ID
 	}
 	return e.stage(w, Create, &record, "", item, err)

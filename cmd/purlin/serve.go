@@ -13,6 +13,7 @@ import (
 
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/host"
+	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/link"
@@ -34,6 +35,8 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	databaseFlags(cmd, options)
 	cmd.Flags().StringVar(&options.Listen, "listen", defaultListen, "address to listen on")
 	cmd.Flags().IntVar(&options.Connections, "connections", host.DefaultConnections, "most database connections for requests")
+	cmd.Flags().IntVar(&options.Jobs.Workers, "workers", jobs.DefaultWorkers, "most jobs, triggers and webhooks, each, that run at once on this host")
+	cmd.Flags().DurationVar(&options.Jobs.Lease, "job-lease", jobs.DefaultLease, "how long this host may be silent before others take over its jobs")
 	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
 	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
 	cmd.Flags().IntVar(&options.Functions.Memory, "function-memory", epoch.DefaultMemory, "MiB of memory that the process of the workspace's code may hold")
@@ -68,6 +71,9 @@ func serveCommand() *cobra.Command {
 func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) error) error {
 	if options.Connections < minConnections {
 		return fmt.Errorf("--connections must be %d or more", minConnections)
+	}
+	if options.Jobs.Workers < 1 || options.Jobs.Workers > jobs.MaxWorkers || options.Jobs.Lease < time.Second {
+		return fmt.Errorf("--workers must be from 1 to %d, and --job-lease a second or more", jobs.MaxWorkers)
 	}
 	if options.SessionLifetime < time.Second {
 		return errors.New("--session-lifetime must be a second or more")

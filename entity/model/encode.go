@@ -7,6 +7,7 @@ import (
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/value"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
 // RecordRoom is enough for the JSON of a typical record.
@@ -75,4 +76,19 @@ func Separate(dst []byte) []byte {
 // Extend adds a member to the JSON object that dst ends with.
 func Extend(dst []byte, name string, member []byte) []byte {
 	return append(append(AppendName(Separate(dst[:len(dst)-1]), name), member...), '}')
+}
+
+// AppendSave adds Kind, Reason, Old and New to an open JSON object, and closes it. Either row may be nil.
+func (v *View) AppendSave(dst []byte, kind entitywire.SaveKind, reason string, before, after Row) []byte {
+	dst = append(append(append(Separate(dst), `"Kind":"`...), kind...), '"')
+	if reason != "" {
+		dst = value.OfText(reason).AppendJSON(append(dst, `,"Reason":`...), 0)
+	}
+	if before != nil {
+		dst = v.AppendRecord(append(dst, `,"Old":`...), before)
+	}
+	if after != nil {
+		dst = v.AppendRecord(append(dst, `,"New":`...), after)
+	}
+	return append(dst, '}')
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -114,4 +115,34 @@ func rewind(ctx context.Context, db pg.Querier, view *model.View, row model.Row,
 			row[model.SlotVersion] = value.OfInt(entry.Version - 1)
 		}
 	}
+}
+
+// Around returns a record as it was before and after one of its changes, whatever has become of it
+// since. If it is deleted, it lacks what history does not hold: its number, and who made it when.
+func (r *Reader) Around(ctx context.Context, view *model.View, entry *wire.LogEntry) (before, after model.Row, err error) {
+	g := &get{id: entry.RecordID}
+	if err := r.gets.For(view.Definition).Do(g); err != nil {
+		return nil, nil, err
+	}
+	if after = g.row; after == nil {
+		last, err := changelog.OfRecord(ctx, r.pool, view.ID, entry.RecordID, math.MaxInt64, 1)
+		if err != nil {
+			return nil, nil, err
+		}
+		after = make(model.Row, len(view.Columns))
+		after[model.SlotID], after[model.SlotVersion] = value.OfID(entry.RecordID), value.OfInt(last[0].Version)
+	}
+	upTo := func(version int64) func(*wire.LogEntry) bool {
+		return func(e *wire.LogEntry) bool { return e.Version <= version }
+	}
+	if after.Version() > entry.Version {
+		after, err = rewind(ctx, r.pool, view, after, upTo(entry.Version))
+	}
+	if err == nil && entry.Version > 1 {
+		before, err = rewind(ctx, r.pool, view, after, upTo(entry.Version-1))
+	}
+	if entry.Kind == model.LogPrefix+string(entitywire.SaveDelete) {
+		after = nil
+	}
+	return before, after, err
 }

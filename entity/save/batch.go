@@ -167,10 +167,14 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	}
 	for _, s := range b.writing {
 		for _, entry := range s.entries() {
+			entry.Quiet = s.unit.Quiet
 			b.tx.Log(entry)
 		}
 	}
 	for _, u := range units {
+		if u.err == nil && u.With != nil {
+			u.With(b.tx)
+		}
 		if commit = commit || u.err == nil; u.err == nil && u.call.Key != nil {
 			receipt, err := json.Marshal(u.results())
 			if err != nil {

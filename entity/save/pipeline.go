@@ -105,6 +105,10 @@ type Request struct {
 	OnlyAt int
 	// Refusal, if set, is the outcome of the whole request, unless it is a replay.
 	Refusal *fault.Error
+	// With, if set, adds to the transaction once the request is accepted.
+	With func(*txn.Tx)
+	// Quiet keeps the saves from starting triggers and webhooks.
+	Quiet bool
 }
 
 // unit is a request on its way.
@@ -141,7 +145,7 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 	} else {
 		first := u.Mutations[0]
 		line = p.lines.For(first.View.Definition)
-		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
+		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.With != nil || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
 	}
 	if !u.apart {
 		if err := line.groups.Do(u); err != nil {

@@ -106,17 +106,20 @@ func (s *Save) eachStaged(visit func(*field.Field, assignment.Change)) {
 	}
 }
 
-// AssignmentKind is that of an AssignmentEntry, whose context is the record's id.
+// AssignmentKind is that of the entries for changes to a record's assignments. Their context is the record's id.
 const AssignmentKind = "responsibility.Replace"
+
+// AssignmentDetail is the detail of such an entry.
+type AssignmentDetail struct {
+	DefinitionID   string `json:"DefinitionId"`
+	FieldID        string `json:"FieldId"`
+	Responsibility string
+	Old, New       []wire.Assignment
+}
 
 // AssignmentEntry is what the audit trail holds of a change to a record's assignments.
 func AssignmentEntry(call *op.Call, d *model.Definition, f *field.Field, change assignment.Change) wire.LogEntry {
-	detail, _ := json.Marshal(struct { // It holds only ids and times that were checked.
-		DefinitionID   string `json:"DefinitionId"`
-		FieldID        string `json:"FieldId"`
-		Responsibility string
-		Old, New       []wire.Assignment
-	}{d.ID, f.ID, f.Key, change.Old.Wire(), change.New.Wire()})
+	detail, _ := json.Marshal(AssignmentDetail{d.ID, f.ID, f.Key, change.Old.Wire(), change.New.Wire()}) // It holds only ids and times that were checked.
 	entry := call.Entry(AssignmentKind, change.Owner.String(), detail)
 	entry.Version, entry.Reason = change.Version, change.Reason
 	return entry

@@ -2,6 +2,7 @@ package epoch
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -13,12 +14,19 @@ import (
 // deadlineGrace is how long a call may overrun before its process is replaced.
 const deadlineGrace = time.Second
 
+// ErrStopped is the outcome of a call whose Stop was closed.
+var ErrStopped = errors.New("the call was stopped")
+
 // Invocation is a request to run a function.
 type Invocation struct {
 	link.Invoke
 	Input []byte
 	// Gateway serves the operations that the function asks for. ctx ends at the call's deadline.
 	Gateway func(ctx context.Context, call link.Call, body []byte) link.Message
+	// Log takes the lines that it logs, one at a time.
+	Log func(level, text string)
+	// Stop, if it is closed, ends the call as its deadline would.
+	Stop <-chan struct{}
 }
 
 // Call is a running invocation. Wait must be called, once.
@@ -56,14 +64,21 @@ func (c *Call) Wait() (link.Message, error) {
 	}()
 	timer := time.NewTimer(time.Until(c.deadline))
 	defer timer.Stop()
+	cause := ErrTimedOut
 	select {
 	case answer, ok := <-c.answer:
-		return answered(answer, ok)
+		return p.answered(answer, ok)
+	case <-c.Stop:
+		cause = ErrStopped
+		_, _ = p.peer.Request(link.Message{Head: link.StopHead(c.id)}, nil) // If the process is gone, so is the call.
 	case <-timer.C:
 	}
 	select {
-	case answer, ok := <-c.answer: // It came in time, while the caller waited for another call.
-		return answered(answer, ok)
+	case answer, ok := <-c.answer:
+		if cause == ErrTimedOut { //nolint:errorlint // It was just set.
+			return p.answered(answer, ok) // It came in time, while the caller waited for another call.
+		}
+		return link.Message{}, cause
 	default:
 	}
 	p.supervisor.running.Go(func() {
@@ -74,12 +89,12 @@ func (c *Call) Wait() (link.Message, error) {
 			p.retire()
 		}
 	})
-	return link.Message{}, ErrTimedOut
+	return link.Message{}, cause
 }
 
-func answered(answer link.Message, ok bool) (link.Message, error) {
+func (p *process) answered(answer link.Message, ok bool) (link.Message, error) {
 	if !ok {
-		return answer, ErrCrashed
+		return answer, p.crash()
 	}
 	return answer, nil
 }
@@ -96,6 +111,12 @@ func (p *process) serve(id uint64, request link.Message) {
 	p.mu.Unlock()
 	if err != nil || c == nil {
 		p.peer.Answer(id, link.Failure(link.Outcome{Detail: "the function's call has ended, so its context can no longer be used"}))
+		return
+	}
+	if asked.Method == link.WriteLog { // Here, so that the lines stay in order.
+		c.Log(asked.Path, string(request.Body))
+		c.serving.Done()
+		p.peer.Answer(id, link.Message{})
 		return
 	}
 	go func() {

@@ -11,9 +11,12 @@ import (
 
 // Entries collects what one transaction appends. Its zero value is empty.
 type Entries struct {
-	at, version, record, correlation, detail pg.Array
-	texts                                    [7]pg.Array
+	at, version, record, correlation, detail, depth, quiet pg.Array
+	texts                                                  [7]pg.Array
 }
+
+// Len returns how many there are.
+func (l *Entries) Len() int { return l.at.Len() }
 
 // Add notes an entry.
 func (l *Entries) Add(e *wire.LogEntry) {
@@ -22,6 +25,8 @@ func (l *Entries) Add(e *wire.LogEntry) {
 	l.record.AddID(e.RecordID)
 	l.correlation.AddID(e.CorrelationID)
 	l.detail.AddBytes(e.Detail)
+	l.depth.Add(value.OfInt(int64(e.Depth)))
+	l.quiet.Add(value.OfBool(e.Quiet))
 	for i, text := range [...]string{e.Kind, e.Context, e.ActorID, e.OnBehalfOfID, string(e.Source), e.Function, e.Reason} {
 		l.texts[i].Add(value.OfText(text))
 	}
@@ -37,11 +42,12 @@ func (l *Entries) Queue(batch *pgx.Batch) {
 	for i := range l.texts {
 		args = append(args, &l.texts[i])
 	}
+	args = append(args, &l.depth, &l.quiet)
 	batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, 0)`, pg.LockChangeLog)
 	batch.Queue(`
 		INSERT INTO purlin.changes (at, version, record_id, correlation_id, detail,
-		                            kind, context, actor_id, on_behalf_of_id, source, function, reason)
+		                            kind, context, actor_id, on_behalf_of_id, source, function, reason, depth, quiet)
 		SELECT unnest($1::timestamptz[]), unnest($2::bigint[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::json[]),
 		       unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
-		       unnest($10::text[]), unnest($11::text[]), unnest($12::text[])`, args...)
+		       unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::bigint[]), unnest($14::boolean[])`, args...)
 }

@@ -2,7 +2,7 @@ package changelog
 
 import (
 	"context"
-	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,7 +20,7 @@ const MaxPageBytes = 16 << 20
 const maxWatchDelay = 100 * time.Millisecond
 
 const columns = `id::text, at, version, record_id, correlation_id, kind, context,
-	actor_id, on_behalf_of_id, source, function, reason, detail`
+	actor_id, on_behalf_of_id, source, function, reason, depth, quiet, detail`
 
 // Read returns the entries after an id, in order. It never passes over an entry that commits
 // later, so the last Cursor is always a safe place to go on from.
@@ -29,9 +29,30 @@ func Read(ctx context.Context, db pg.Querier, after int64, limit int) ([]wire.Lo
 	if err != nil {
 		return nil, err
 	}
-	return collect(db.Query(ctx, `
-		SELECT `+columns+` FROM purlin.changes c
-		WHERE id > $1 AND id <= $2 ORDER BY c.id LIMIT $3`, after, highest, limit))
+	return Between(ctx, db, after, highest, limit)
+}
+
+// Between is Read up to an id that is settled.
+func Between(ctx context.Context, db pg.Querier, after, settled int64, limit int) ([]wire.LogEntry, error) {
+	return collect(db.Query(ctx, betweenSQL("$3"), settled, limit, after))
+}
+
+// QueueAfter queues Between, from the id that an SQL expression gives.
+func QueueAfter(batch *pgx.Batch, after string, settled int64, limit int, entries *[]wire.LogEntry) {
+	batch.Queue(betweenSQL(after), settled, limit).Query(func(rows pgx.Rows) (err error) {
+		*entries, err = collect(rows, nil)
+		return err
+	})
+}
+
+func betweenSQL(after string) string {
+	return `SELECT ` + columns + ` FROM purlin.changes c WHERE id > ` + after + ` AND id <= $1 ORDER BY c.id LIMIT $2`
+}
+
+// Place returns the id of an entry that was read.
+func Place(entry *wire.LogEntry) int64 {
+	id, _ := strconv.ParseInt(entry.Cursor, 10, 64) // It was written from one.
+	return id
 }
 
 // Settled returns an id up to which every entry that will ever commit has done so.
@@ -85,19 +106,14 @@ func OfRecord(ctx context.Context, db pg.Querier, definitionID string, id uuid.U
 // Audit returns the entries that are not of records, from the id newest down. full is set if
 // they were too large for there to be limit of them.
 func Audit(ctx context.Context, db pg.Querier, req wire.AuditRequest, newest int64, limit int) (entries []wire.LogEntry, full bool, _ error) {
-	sql, args := `SELECT `+columns+` FROM purlin.changes c WHERE record_id IS NULL AND id <= $1`, pg.Args{newest, limit}
-	keep := func(given bool, condition string, v any, sqlType string) {
-		if given {
-			sql += " AND " + fmt.Sprintf(condition, args.Bind(v, sqlType))
-		}
-	}
-	keep(strings.Contains(req.Kind, "."), "kind = %s", req.Kind, "text")
-	keep(req.Kind != "" && !strings.Contains(req.Kind, "."), "starts_with(kind, %s)", req.Kind+".", "text")
-	keep(req.Context != "", "context = %s", req.Context, "text")
-	keep(req.ActorID != "", "%s IN (actor_id, on_behalf_of_id)", req.ActorID, "text")
-	keep(!req.From.IsZero(), "at >= %s", req.From, "timestamptz")
-	keep(!req.To.IsZero(), "at < %s", req.To, "timestamptz")
-	entries, err := collect(db.Query(ctx, sql+` ORDER BY c.id DESC LIMIT $2`, args...))
+	sql, where := `SELECT `+columns+` FROM purlin.changes c WHERE record_id IS NULL AND id <= $1`, pg.Where{Args: pg.Args{newest, limit}}
+	where.If(strings.Contains(req.Kind, "."), "kind = %s", req.Kind, "text")
+	where.If(req.Kind != "" && !strings.Contains(req.Kind, "."), "starts_with(kind, %s)", req.Kind+".", "text")
+	where.If(req.Context != "", "context = %s", req.Context, "text")
+	where.If(req.ActorID != "", "%s IN (actor_id, on_behalf_of_id)", req.ActorID, "text")
+	where.If(!req.From.IsZero(), "at >= %s", req.From, "timestamptz")
+	where.If(!req.To.IsZero(), "at < %s", req.To, "timestamptz")
+	entries, err := collect(db.Query(ctx, sql+where.SQL+` ORDER BY c.id DESC LIMIT $2`, where.Args...))
 	size := 0
 	for _, e := range entries {
 		size += len(e.Detail)
@@ -123,7 +139,7 @@ func collect(rows pgx.Rows, err error) ([]wire.LogEntry, error) {
 	for size := 0; size < MaxPageBytes && rows.Next(); {
 		var e wire.LogEntry
 		err := rows.Scan(&e.Cursor, &e.At, &e.Version, &e.RecordID, &e.CorrelationID, &e.Kind, &e.Context,
-			&e.ActorID, &e.OnBehalfOfID, &e.Source, &e.Function, &e.Reason, (*[]byte)(&e.Detail))
+			&e.ActorID, &e.OnBehalfOfID, &e.Source, &e.Function, &e.Reason, &e.Depth, &e.Quiet, (*[]byte)(&e.Detail))
 		if err != nil {
 			return nil, err
 		}

@@ -128,3 +128,11 @@ func (q *Queue[T]) offerLane() {
 	q.waiting[0] = nil
 	q.waiting = q.waiting[1:]
 }
+
+// Signal wakes whoever waits on a channel with room for one, and never waits itself.
+func Signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

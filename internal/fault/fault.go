@@ -178,3 +178,20 @@ func Choices[T ~string](values []T) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// constraints is written only while packages initialise.
+var constraints = map[string]*Code{}
+
+// For makes the code that of a named constraint's violation, whichever operation meets it.
+func (c *Code) For(constraint string) *Code {
+	constraints[constraint] = c
+	return c
+}
+
+// OfConstraint returns the error for a constraint's violation, or nil if it has none.
+func OfConstraint(name string) *Error {
+	if code := constraints[name]; code != nil {
+		return code.New()
+	}
+	return nil
+}

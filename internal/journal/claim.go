@@ -45,8 +45,14 @@ func (l *Lookup) Claim(batch *pgx.Batch, key *Key, now time.Time) (*Claim, error
 			VALUES ($1, $2, $3, $4, now() + $5::interval, $6)`, c.ID, key.Fingerprint, c.Started, c.attempt, Lease, key.claimID())
 		return c, nil
 	}
-	c.Started, c.Earlier = e.createdAt, map[uuid.UUID][]byte{}
+	c.Started = e.createdAt
 	batch.Queue(`UPDATE purlin.journal SET attempt = $2, lease_until = now() + $3::interval WHERE id = $1`, c.ID, c.attempt, Lease)
+	c.queueEarlier(batch)
+	return c, nil
+}
+
+func (c *Claim) queueEarlier(batch *pgx.Batch) {
+	c.Earlier = map[uuid.UUID][]byte{}
 	batch.Queue(`SELECT id, result FROM purlin.journal WHERE claim_id = $1`, c.ID).Query(func(rows pgx.Rows) error {
 		var id uuid.UUID
 		var result []byte
@@ -56,7 +62,6 @@ func (l *Lookup) Claim(batch *pgx.Batch, key *Key, now time.Time) (*Claim, error
 		})
 		return err
 	})
-	return c, nil
 }
 
 // Renew extends the lease.

@@ -12,9 +12,6 @@ import (
 // Retention is how long a receipt is kept.
 const Retention = 7 * 24 * time.Hour
 
-// sweepBatch is how many receipts one statement removes.
-const sweepBatch = 10_000
-
 // Replay returns the result stored under a key, or nil if the write has not happened.
 //
 // A replay queues a write of its own. The first attempt may have committed here without
@@ -59,15 +56,5 @@ func (r *Receipts) Queue(batch *pgx.Batch) {
 
 // Sweep removes the entries that are older than Retention.
 func Sweep(ctx context.Context, db pg.Querier) error {
-	for {
-		removed, err := db.Exec(ctx, `
-			DELETE FROM purlin.journal
-			WHERE id = ANY(ARRAY(
-				SELECT id FROM purlin.journal
-				WHERE created_at < now() - $1::interval AND (lease_until IS NULL OR lease_until < now())
-				LIMIT $2 FOR UPDATE SKIP LOCKED))`, Retention, sweepBatch)
-		if err != nil || removed.RowsAffected() < sweepBatch {
-			return err
-		}
-	}
+	return pg.DeleteInSteps(ctx, db, "purlin.journal", "created_at < now() - $1::interval AND (lease_until IS NULL OR lease_until < now())", Retention)
 }

@@ -69,6 +69,8 @@ type Call struct {
 	// Replayed is set if the result is that of an earlier request.
 	Replayed bool
 	Warnings []wire.Problem
+	// Stream, if a handler sets it, is the answer instead of the result.
+	Stream Stream
 
 	dispatcher *Dispatcher
 	params     []param
@@ -79,6 +81,10 @@ type Call struct {
 	attempt *attempt
 	// step is set if Key is one of the parent's steps.
 	step *step
+	// cause is set for background work.
+	cause *Cause
+	// withReceipt joins the transaction that ends a keyed orchestrating operation.
+	withReceipt func(*txn.Tx)
 
 	correlating sync.Once
 	correlation uuid.UUID
@@ -152,29 +158,28 @@ func (c *Call) Warn(warning *fault.Error) { c.Warnings = append(c.Warnings, warn
 // DoNotStore keeps the result of an orchestrating operation out of the journal, as a refusal is.
 func (c *Call) DoNotStore() { c.unstored = true }
 
+// WithReceipt has something written by the transaction that ends a keyed orchestrating operation, whether it succeeds or fails.
+func (c *Call) WithReceipt(write func(*txn.Tx)) { c.withReceipt = write }
+
 // Correlation returns the id that ties together everything done for one outside request.
 func (c *Call) Correlation() uuid.UUID {
 	if c.Parent != nil {
 		return c.Parent.Correlation()
+	} else if c.cause != nil {
+		return c.cause.CorrelationID
 	}
-	c.correlating.Do(func() { c.correlation = uuid.Must(uuid.NewV7()) })
+	c.correlating.Do(func() {
+		if c.correlation == uuid.Nil {
+			c.correlation = uuid.Must(uuid.NewV7())
+		}
+	})
 	return c.correlation
 }
 
 // Entry starts an entry of the change log for something that this call did.
 func (c *Call) Entry(kind, context string, detail []byte) wire.LogEntry {
-	origin := wire.Origin{ActorID: c.Caller.ID, Source: wire.SourceUser, Function: c.Function, CorrelationID: c.Correlation()}
-	if c.Parent != nil {
-		origin.Source = wire.SourceFunction
-	} else if c.Caller == System {
-		origin.Source = wire.SourceSystem
-	}
-	for above := c.Parent; above != nil; above = above.Parent {
-		if above.Caller.ID != origin.ActorID {
-			origin.OnBehalfOfID = above.Caller.ID
-		}
-	}
-	return wire.LogEntry{At: c.Now, Kind: kind, Context: context, Origin: origin, Detail: detail}
+	cause := c.Cause()
+	return wire.LogEntry{At: c.Now, Kind: kind, Context: context, Origin: cause.Origin, Depth: cause.Depth, Detail: detail}
 }
 
 // Audit logs a change to something other than a record, with its new state as the detail.

@@ -58,6 +58,7 @@ type Access struct {
 	roles []string
 	// Permissions lists keys, any of which gives the access too.
 	Permissions []string
+	functions   bool
 }
 
 // The levels of access.
@@ -70,7 +71,14 @@ var (
 
 // Or extends the access to those who hold one of the permissions.
 func (a Access) Or(permissions ...string) Access {
-	return Access{a.Name + ", or a holder of " + strings.Join(permissions, " or "), a.roles, permissions}
+	a.Name, a.Permissions = a.Name+", or a holder of "+strings.Join(permissions, " or "), permissions
+	return a
+}
+
+// OrFunctions extends the access to deployed code, whoever it runs for.
+func (a Access) OrFunctions() Access {
+	a.Name, a.functions = a.Name+", or a function", true
+	return a
 }
 
 // IsPublic reports whether the operation needs no credential.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire/typeschema"
@@ -68,7 +70,7 @@ func decodeQuery(query string, members []typeschema.Member, req reflect.Value) *
 		if field.Kind() == reflect.String {
 			field.SetString(text)
 		} else if text != "" {
-			if field.Type() == reflect.TypeFor[time.Time]() {
+			if field.Type() == reflect.TypeFor[time.Time]() || field.Type() == reflect.TypeFor[uuid.UUID]() {
 				text = strconv.Quote(strings.ReplaceAll(text, " ", "+")) // An unescaped + arrives as a space.
 			}
 			if problem := strictjson.Decode([]byte(text), field.Addr().Interface()); problem != nil {

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,7 +148,7 @@ func (d *Dispatcher) runInHook(ctx context.Context, call *Call) ([]byte, error) 
 // try runs a call on what the host remembers. No answer leaves before that is confirmed.
 func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 	store := d.Runner.Config
-	call.Config, call.Now = store.Current(), d.Clock().UTC().Truncate(time.Microsecond)
+	call.Config, call.Now = store.Current(), d.now()
 	call.confirmed, call.Replayed, call.Warnings = false, false, nil
 	if call.Operation.Access.IsPublic() {
 		return call.Operation.run(ctx, call)
@@ -161,12 +162,9 @@ func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 	}
 
 	var data []byte
-	permits := func(key string) bool { return d.Permits(call.Config, call.Caller, key) }
-	if access := call.Operation.Access; access.Allows(call.Caller) || slices.ContainsFunc(access.Permissions, permits) {
+	if err = call.checkAccess(); err == nil {
 		call.deriveKey()
 		data, err = call.Operation.run(ctx, call)
-	} else {
-		err = ErrForbidden.Msgf("This is only for %s.", access.Name)
 	}
 	// An error may come of an outdated snapshot too, such as a column that is gone.
 	settled := call.confirmed && !errors.Is(err, config.ErrStale) || pg.IsDisconnect(err) || ctx.Err() != nil && err != nil
@@ -176,6 +174,14 @@ func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 		}
 	}
 	return data, err
+}
+
+func (c *Call) checkAccess() error {
+	access, permits := c.Operation.Access, func(key string) bool { return c.dispatcher.Permits(c.Config, c.Caller, key) }
+	if access.Allows(c.Caller) || access.functions && c.Parent != nil || slices.ContainsFunc(access.Permissions, permits) {
+		return nil
+	}
+	return ErrForbidden.Msgf("This is only for %s.", access.Name)
 }
 
 func (c *Call) deriveKey() {
@@ -203,7 +209,7 @@ func (c *Call) deriveKey() {
 
 // explain turns an error into what the caller may see, and logs what they may not.
 func (d *Dispatcher) explain(ctx context.Context, call *Call, err error) *fault.Error {
-	visible := fault.From(err)
+	visible := cmp.Or(fault.From(err), fault.OfConstraint(pg.Failure(err).ConstraintName))
 	switch code := pg.Failure(err).Code; {
 	case visible != nil:
 		if visible.Status == http.StatusServiceUnavailable {

@@ -1,10 +1,13 @@
 package op
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/sdk/wire"
@@ -72,4 +75,18 @@ func PageByKey[M ~map[string]T, T any](items M) (page wire.Page[T]) {
 		page.Items = append(page.Items, items[key])
 	}
 	return page
+}
+
+// PageBackwards makes a page of things whose ids are in the order of time, newest first.
+func PageBackwards[T any](req wire.PageRequest, idOf func(T) uuid.UUID, read func(before uuid.UUID, limit int) ([]T, error)) (page wire.Page[T], err error) {
+	limit, err := Limit(req.Limit)
+	if err != nil {
+		return page, err
+	}
+	before, err := uuid.Parse(cmp.Or(req.Cursor, uuid.Max.String()))
+	if err != nil {
+		return page, ErrBadCursor
+	}
+	items, err := read(before, limit+1)
+	return PageOf(items, limit, func(item T) string { return idOf(item).String() }), err
 }

@@ -44,6 +44,8 @@ type Operation struct {
 	// Journalled is set if the operation takes an operation key.
 	Journalled bool
 	run        func(ctx context.Context, call *Call) ([]byte, error)
+	// join is set if the operation can commit with another.
+	join func(call *Call) (func(*txn.Tx), error)
 }
 
 // Handler does the work of an operation. It may run more than once for one request.

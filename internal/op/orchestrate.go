@@ -46,12 +46,17 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		return c.replay(receipt)
 	}
 	c.attempt = &attempt{claim: claim, hasher: c.dispatcher.Hasher}
+	c.withReceipt = func(*txn.Tx) {}
 	result, err := c.whileLeased(ctx, claim, work)
 
 	ctx = context.WithoutCancel(ctx)
 	if err != nil || c.unstored {
 		// If this fails, the lease runs out instead.
-		_ = c.withKey(ctx, c.Key.Unfenced(), func(tx *txn.Tx) error { claim.Release(tx.Batch); return nil })
+		_ = c.withKey(ctx, c.Key.Unfenced(), func(tx *txn.Tx) error {
+			c.withReceipt(tx)
+			claim.Release(tx.Batch)
+			return nil
+		})
 		return result, err
 	}
 	if receipt, err = json.Marshal(stored{c.grounds(), result}); err != nil {
@@ -62,6 +67,7 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		if rival, err = tx.Replay(c.Key); rival != nil || err != nil {
 			return err
 		}
+		c.withReceipt(tx)
 		return tx.Journal.Complete(tx.Batch, claim, receipt)
 	})
 	if err == nil && rival != nil {

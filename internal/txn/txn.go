@@ -35,6 +35,8 @@ const rollbackTimeout = 5 * time.Second
 type Runner struct {
 	Pool   *pgxpool.Pool
 	Config *config.Store
+	// Logged, if set, is called after each commit that adds to the change log.
+	Logged func()
 }
 
 // Options says how a transaction begins.
@@ -57,11 +59,12 @@ type Tx struct {
 	// Journal is filled by the first Flush.
 	Journal *journal.Lookup
 
-	conn     *pgxpool.Conn
-	snapshot *config.Snapshot
-	version  int64
-	receipts journal.Receipts
-	entries  changelog.Entries
+	conn      *pgxpool.Conn
+	snapshot  *config.Snapshot
+	version   int64
+	receipts  journal.Receipts
+	entries   changelog.Entries
+	committed []func()
 	// broken is the error after which the transaction can only roll back.
 	broken error
 }
@@ -99,8 +102,20 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 	if options.Exclusive > 0 {
 		config.Advance(tx.Batch)
 	}
-	return tx.commit(ctx)
+	if r.Logged != nil && tx.entries.Len() > 0 {
+		tx.AfterCommit(r.Logged)
+	}
+	if err := tx.commit(ctx); err != nil {
+		return err
+	}
+	for _, then := range tx.committed {
+		then()
+	}
+	return nil
 }
+
+// AfterCommit has a function called once the transaction is known to have committed. It must be quick.
+func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, then) }
 
 // Flush sends the queued statements and runs their readers.
 func (tx *Tx) Flush(ctx context.Context) error {

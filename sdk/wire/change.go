@@ -16,11 +16,14 @@ const (
 	SourceFunction Source = "Function"
 	SourceSystem   Source = "System"
 	SourceImport   Source = "Import"
+	SourceJob      Source = "Job"
+	SourceSchedule Source = "Schedule"
+	SourceTrigger  Source = "Trigger"
 )
 
 // Enum lists the sources.
 func (Source) Enum() []Source {
-	return []Source{SourceUser, SourceFunction, SourceSystem, SourceImport}
+	return []Source{SourceUser, SourceFunction, SourceSystem, SourceImport, SourceJob, SourceSchedule, SourceTrigger}
 }
 
 // Origin says who made a change, and through what.
@@ -45,6 +48,9 @@ type LogEntry struct {
 	Version  int64     `json:",omitzero"`
 	Origin
 	Reason string `json:",omitzero"`
+	// Depth counts the triggers that led to it. Quiet keeps it from starting triggers and webhooks.
+	Depth  int  `json:",omitzero"`
+	Quiet  bool `json:",omitzero"`
 	Detail json.RawMessage
 }
 

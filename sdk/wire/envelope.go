@@ -63,6 +63,12 @@ type PageRequest struct {
 	Cursor string `json:",omitzero"`
 }
 
+// Joined is a POST that commits with another write, or not at all. Its Path is below BasePath.
+type Joined struct {
+	Path string
+	Body json.RawMessage `json:",omitzero"`
+}
+
 // None is the request or result of an operation that has none.
 type None struct{}
 

@@ -62,6 +62,8 @@ func (Outcome) Enum() []Outcome {
 // HistoryRequest creates records with the history that they had in another system.
 type HistoryRequest struct {
 	Items []PastRecord
+	// Announce lets each version start triggers and webhooks.
+	Announce bool `json:",omitzero"`
 	Expect
 }
 

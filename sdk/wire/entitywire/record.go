@@ -87,6 +87,8 @@ type LifecycleRequest struct {
 // CompositeRequest saves several records, all or none.
 type CompositeRequest struct {
 	Steps []Step
+	// With lists jobs to enqueue and events to publish, which commit with the steps.
+	With []wire.Joined `json:",omitzero"`
 	Show
 }
 

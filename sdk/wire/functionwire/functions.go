@@ -19,31 +19,54 @@ const (
 	Validation Kind = "Validation"
 	Command    Kind = "Command"
 	Endpoint   Kind = "Endpoint"
+	Job        Kind = "Job"
+	Trigger    Kind = "Trigger"
 )
 
 // Enum lists the kinds.
-func (Kind) Enum() []Kind { return []Kind{BeforeSave, Validation, Command, Endpoint} }
+func (Kind) Enum() []Kind { return []Kind{BeforeSave, Validation, Command, Endpoint, Job, Trigger} }
 
-// IsHook reports whether functions of this kind run inside a save.
-func (k Kind) IsHook() bool { return k == BeforeSave || k == Validation }
-
-// Function is one declaration in a workspace's call of sdk.Serve.
+// Function is one declaration in a workspace's call of sdk.Serve. The tag option names what sets a member.
 type Function struct {
-	Key     string
-	Kind    Kind
-	File    string
-	Line    int
-	Timeout int64 `json:"TimeoutMilliseconds,omitzero"`
+	// ID is what its jobs, its runs and its settings know it by. It is the Key, unless it is given.
+	ID                string `json:"Id,omitzero"`
+	Key               string
+	Kind              Kind
+	Name              string `json:",omitzero"`
+	Description       string `json:",omitzero"`
+	DisabledByDefault bool   `json:",omitzero"`
+	File              string
+	Line              int
+	Timeout           int64 `json:"TimeoutMilliseconds,omitzero"`
 
 	Entity    string                `json:",omitzero"`
-	On        []entitywire.SaveKind `json:",omitzero"`
-	Reads     []string              `json:",omitzero"`
-	ReadsByID []string              `json:"ReadsById,omitzero"`
+	On        []entitywire.SaveKind `json:",omitzero" option:"sdk.On"`
+	Reads     []string              `json:",omitzero" option:"sdk.Reads"`
+	ReadsByID []string              `json:"ReadsById,omitzero" option:"sdk.ReadsByID"`
+	// Event is the type that a trigger with no Entity runs for.
+	Event          string `json:",omitzero"`
+	FunctionWrites bool   `json:",omitzero" option:"sdk.AlsoFunctionWrites"`
 
-	AnyAuthenticatedUser bool     `json:",omitzero"`
-	Permissions          []string `json:",omitzero"`
-	// Arguments is the JSON Schema of a command's arguments.
+	AnyAuthenticatedUser bool     `json:",omitzero" option:"access declaration"`
+	Permissions          []string `json:",omitzero" option:"access declaration"`
+	// Arguments is the JSON Schema of the arguments of a command or a job.
 	Arguments json.RawMessage `json:",omitzero"`
+
+	Attempts    int   `json:",omitzero" option:"sdk.Retries"`
+	Backoff     int64 `json:"BackoffMilliseconds,omitzero" option:"sdk.Retries"`
+	Concurrency int   `json:",omitzero" option:"sdk.Concurrency"`
+}
+
+// Setting enables or disables one function, whatever its code says.
+type Setting struct {
+	ID      string `json:"Id,omitzero"`
+	Enabled bool
+}
+
+// CatalogEntry is a function of the active build.
+type CatalogEntry struct {
+	Function
+	Enabled bool
 }
 
 // DeployRequest holds a workspace's Go source, by path.

@@ -12,6 +12,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
@@ -72,8 +74,30 @@ func ReadInvoke(head []byte) Invoke {
 	}
 }
 
-// ReadSecret as a Call's Method asks for the value of the secret whose key is its Path.
-const ReadSecret = "SECRET"
+// These stand as a Call's Method for what is no operation.
+const (
+	// ReadSecret asks for the value of the secret whose key is the Path.
+	ReadSecret = "SECRET"
+	// WriteLog has a line as its body, and its level as the Path.
+	WriteLog = "LOG"
+	// ReportProgress has a jobwire.Progress as its body.
+	ReportProgress = "PROGRESS"
+)
+
+// StopHead heads the request to end the context of an invocation. It is shorter than any Invoke.
+func StopHead(invocation uint64) []byte { return binary.BigEndian.AppendUint64(nil, invocation) }
+
+// ReadStop reports whether StopHead wrote a head.
+func ReadStop(head []byte) (invocation uint64, isStop bool) {
+	return binary.BigEndian.Uint64(head), len(head) == 8
+}
+
+// Job is what a job or a trigger is given.
+type Job struct {
+	ID      uuid.UUID
+	Attempt int
+	Input   json.RawMessage
+}
 
 // Call heads an operation that a running function asks for. The body is the REST body.
 type Call struct {

@@ -1,0 +1,100 @@
+package functions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/jobs"
+	"github.com/purlin/purlin/internal/journal"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/runs"
+	"github.com/purlin/purlin/sdk/wire/functionwire"
+	"github.com/purlin/purlin/sdk/wire/jobwire"
+	"github.com/purlin/purlin/sdk/wire/link"
+)
+
+// How jobs and triggers are tried, unless they say otherwise.
+const (
+	DefaultBackgroundTimeout = 5 * time.Minute
+	DefaultAttempts          = 10
+	DefaultBackoff           = time.Second
+)
+
+// unavailablePause is how long a job waits after it came to a host that has no program yet.
+const unavailablePause = 5 * time.Second
+
+// addBackground checks what jobs and triggers share.
+func (f *function) addBackground() error {
+	f.Attempts, f.Backoff = cmp.Or(f.Attempts, DefaultAttempts), cmp.Or(f.Backoff, DefaultBackoff.Milliseconds())
+	switch {
+	case f.Timeout < time.Second.Milliseconds():
+		return errors.New("its time-out must be a second or more")
+	case f.Attempts < 1 || f.Attempts > jobs.MaxAttempts || f.Backoff < 0 || f.Backoff > jobs.MaxBackoff.Milliseconds():
+		return fmt.Errorf("it has 1 to %d attempts, and a first pause from 1ms to %v", jobs.MaxAttempts, jobs.MaxBackoff)
+	}
+	return nil
+}
+
+// job returns the pattern of the function's jobs.
+func (f *function) job(kind jobwire.Kind) jobs.Job {
+	return jobs.Job{Kind: kind, Name: f.ID, MaxAttempts: f.Attempts, Terms: jobs.Terms{Timeout: jobs.Milliseconds(f.Timeout), Backoff: jobs.Milliseconds(f.Backoff)}}
+}
+
+// worker makes the worker for one kind of function. input gives what the function is called with.
+func (m *Module) worker(kind functionwire.Kind, input func(context.Context, *execution) ([]byte, error)) jobs.Worker {
+	return func(ctx context.Context, call *op.Call, job *jobs.Job) jobs.Outcome {
+		for {
+			e, err := m.attempt(ctx, call, job, kind, input)
+			if errors.Is(err, config.ErrStale) {
+				if err = m.dispatcher.Runner.Config.Confirm(); err == nil {
+					call.Config = m.dispatcher.Runner.Config.Current()
+					continue
+				}
+			}
+			if known := fault.From(err); err != nil && e.failure == nil && known != nil {
+				e.fail(known, true)
+			} else if err != nil && e.failure == nil {
+				m.log.Warn("a job could not be started", "job", job.ID, "error", err)
+				e.fail(ErrUnavailable.New(), false)
+			}
+			if e.a != nil && e.a.epoch.Unavailable() != nil && e.failure != nil {
+				return jobs.Outcome{Run: e.run, Spared: true, NotBefore: unavailablePause}
+			}
+			return jobs.Outcome{Run: e.run, Final: e.refused && !mayPass(e.failure)}
+		}
+	}
+}
+
+// mayPass reports whether a refusal is one that another attempt need not meet.
+func mayPass(failure *fault.Error) bool {
+	return failure.Status >= http.StatusTooManyRequests || slices.ContainsFunc([]error{op.ErrStaleRowVersion, journal.ErrInProgress, ErrFailed},
+		func(code error) bool { return errors.Is(failure, code) })
+}
+
+func (m *Module) attempt(ctx context.Context, call *op.Call, job *jobs.Job, kind functionwire.Kind, input func(context.Context, *execution) ([]byte, error)) (*execution, error) {
+	a := part.In(call.Config)
+	if a == nil || a.byID[job.Name] == nil || a.byID[job.Name].Kind != kind {
+		return &execution{run: runs.Begin(call, string(kind), job.Name)}, ErrNoFunction
+	}
+	e := m.newExecution(a, a.byID[job.Name], call)
+	if e.job = job; !e.f.isEnabled(call.Config) {
+		return e, ErrDisabled
+	}
+	data, err := input(ctx, e)
+	if err == nil {
+		about := link.Job{ID: job.ID, Attempt: job.Attempt, Input: data}
+		if data, err = json.Marshal(about); err == nil {
+			_, err = e.execute(ctx.Done(), data)
+		}
+	}
+	return e, err
+}

@@ -1,0 +1,3 @@
+Key: item
+Fields:
+  - {Key: title, Type: String, Required: true}

@@ -1,0 +1,3 @@
+Key: note
+Fields:
+  - {Key: text, Type: String, Required: true}

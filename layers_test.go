@@ -1,0 +1,38 @@
+package purlin_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the top-level packages. Each may import only those after it.
+var layers = []string{
+	"cmd", "host", "api", "workspace", "transfer", "comments", "tags", "attachments", "usage", "webhooks", "functions", "entity", "events",
+	"principals", "settings", "secrets", "migrations", "internal", "sdk", "",
+}
+
+func TestImportsPointDown(t *testing.T) {
+	t.Parallel()
+	const module = "github.com/purlin/purlin"
+	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	layerOf := func(path string) int {
+		top, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path, module), "/"), "/")
+		if !slices.Contains(layers, top) {
+			t.Fatalf("%s has no place among the layers.", top)
+		}
+		return slices.Index(layers, top)
+	}
+	for line := range strings.Lines(string(listed)) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module) && layerOf(imported) < layerOf(paths[0]) && !strings.HasSuffix(paths[0], "/pgtest") {
+				t.Errorf("%s imports %s, which is above it.", paths[0], imported)
+			}
+		}
+	}
+}
