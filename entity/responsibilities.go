@@ -102,6 +102,7 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	}
 	wanted, malformed := assignment.Read(req.Subjects)
 	a := &assigning{call: call, tx: tx, view: view}
+	m.LockForGuard(call, tx, view.Definition, entitywire.RecordAssign)
 	if err := a.lock(ctx, id, wanted); err != nil {
 		return result, err
 	}
@@ -125,6 +126,8 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	}
 	if change.New, err = a.replace(ctx, f, wanted); err != nil || change.New.Equal(change.Old.Open(call.Now)) {
 		return wire.Assigned{RowVersion: req.RowVersion}, err
+	} else if err := m.Guard(ctx, call, tx, view.Definition, a.row, entitywire.RecordAssign); err != nil {
+		return result, err
 	} else if err := a.settle(ctx, func() error { return a.check(f, change.New) }); err != nil {
 		return result, err
 	}
@@ -133,10 +136,9 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	return wire.Assigned{RowVersion: pg.Version(change.Version)}, nil
 }
 
-// lock takes the same locks as a save of the record, and admits the caller.
+// lock takes the record as a save does, and admits the caller.
 func (a *assigning) lock(ctx context.Context, id uuid.UUID, wanted assignment.List) error {
 	view, batch := a.view, a.tx.Batch
-	batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, view.Lock)
 	batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id)
 	batch.Queue(query.ByIDs(view.Definition, view.Whole.SQL), pg.IDs([]uuid.UUID{id})).Query(view.Whole.Each(func(row model.Row, _ [][]byte) { a.row = row }))
 	a.subjects.Want(wanted.Subjects()...)

@@ -14,6 +14,7 @@ import (
 	"github.com/purlin/purlin/internal/coalesce"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/guard"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
@@ -27,6 +28,9 @@ var ErrUndeclaredRead = fault.Refused("functions.undeclaredRead", "A hook read a
 
 // Reader reads records.
 type Reader struct {
+	// Judge runs the invariants.
+	Judge guard.Judge
+
 	pool   *pgxpool.Pool
 	config *config.Store
 	gets   model.PerDefinition[*coalesce.Queue[*get]]
@@ -40,7 +44,7 @@ type get struct {
 
 // NewReader makes a reader.
 func NewReader(pool *pgxpool.Pool, store *config.Store) *Reader {
-	r := &Reader{pool: pool, config: store}
+	r := &Reader{Judge: guard.None{}, pool: pool, config: store}
 	r.gets.New = func(d *model.Definition) *coalesce.Queue[*get] {
 		return coalesce.New(getGroups, func(group []*get) error { return r.getGroup(d, group) })
 	}

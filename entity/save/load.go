@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
@@ -24,25 +25,36 @@ import (
 const groupLockWait = 100 * time.Millisecond
 
 func (b *batch) lockDefinitions() {
-	first, exclusive := b.units[0], map[int32]bool{}
+	first := b.units[0]
 	if b.grouped {
 		b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2), set_config('lock_timeout', $3, true)`,
 			pg.LockDefinition, first.Mutations[0].View.Lock, pg.Milliseconds(groupLockWait))
 		return
 	}
-	for _, m := range first.Mutations {
-		exclusive[m.View.Lock] = false
+	written := make([]*model.Definition, len(first.Mutations))
+	for i, m := range first.Mutations {
+		written[i] = m.View.Definition
 	}
-	for _, id := range first.locked {
-		if d := model.Part.In(b.snapshot).ByID(id); d != nil {
+	LockDefinitions(b.tx.Batch, model.Part.In(b.snapshot), written, first.locked)
+}
+
+// LockDefinitions queues the locks of a writer of some definitions, who keeps other writers from
+// those whose ids are in locked.
+func LockDefinitions(batch *pgx.Batch, catalog *model.Catalog, written []*model.Definition, locked []string) {
+	exclusive := map[int32]bool{}
+	for _, d := range written {
+		exclusive[d.Lock] = false
+	}
+	for _, id := range locked {
+		if d := catalog.ByID(id); d != nil {
 			exclusive[d.Lock] = true
 		}
 	}
 	for _, lock := range slices.Sorted(maps.Keys(exclusive)) {
 		if exclusive[lock] {
-			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, pg.LockDefinition, lock)
+			batch.Queue(`SELECT pg_advisory_xact_lock($1, $2)`, pg.LockDefinition, lock)
 		} else {
-			b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, lock)
+			batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2)`, pg.LockDefinition, lock)
 		}
 	}
 }
