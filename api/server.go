@@ -116,6 +116,8 @@ func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
 		return nil, err
 	}
 	switch limit := call.Operation.MaxBody; {
+	case call.Operation.Gate != nil:
+		return call, b.Dispatcher.Admit(r.Context(), call, r.Body, r.ContentLength)
 	case request.Credential == nil && !call.Operation.Access.IsPublic():
 		return nil, op.ErrUnauthenticated
 	case r.ContentLength > limit:

@@ -88,8 +88,13 @@ func (m *Module) subscriptions(snapshot *config.Snapshot) (all []Subscription) {
 }
 
 // Subscribe belongs in each change of configuration that may add or remove a subscription. No record
-// is written meanwhile, so a new one gets exactly the events that come after.
+// is written meanwhile, so a new one gets exactly the events that come after. Only a transaction's last
+// draft counts: one that an apply passes through on its way may lack a subscription that is to stay.
 func (m *Module) Subscribe(tx *txn.Tx, draft *config.Snapshot) {
+	tx.Finally("subscriptions", func() { m.subscribe(tx, draft) })
+}
+
+func (m *Module) subscribe(tx *txn.Tx, draft *config.Snapshot) {
 	names := []string{}
 	for _, s := range m.subscriptions(draft) {
 		names = append(names, s.name())

@@ -42,6 +42,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 
 	secrets.Register(store, keyring, h.Log)
 	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime))
+	h.dispatcher.ServiceUser = people.ServiceUser
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)
 	queue := jobs.New(h.dispatcher, h.Jobs)

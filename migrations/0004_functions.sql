@@ -40,6 +40,14 @@ CREATE TABLE purlin.artifacts (
 );
 ALTER TABLE purlin.artifacts ALTER COLUMN content SET STORAGE EXTERNAL;
 
+-- How much of its rate limit each caller of an endpoint has used: all of it is back at full_at.
+CREATE TABLE purlin.allowances (
+    function_id text COLLATE "C",
+    user_id text COLLATE "C",
+    full_at timestamptz NOT NULL,
+    PRIMARY KEY (function_id, user_id)
+);
+
 CREATE TABLE purlin.project (
     active_build_id uuid REFERENCES purlin.builds,
     -- The newest revision's number, and the digest of all its files. Saves take turns on this row.

@@ -83,11 +83,15 @@ func variableOperations() []*op.Operation {
 }
 
 func namedVariable(call *op.Call) (settingswire.Variable, error) {
-	key := call.Param("key")
-	if !HasVariable(call.Config, key) {
+	return Variable(call.Config, call.Param("key"))
+}
+
+// Variable returns one of the installation's variables.
+func Variable(snapshot *config.Snapshot, key string) (settingswire.Variable, error) {
+	if !HasVariable(snapshot, key) {
 		return settingswire.Variable{}, ErrNoVariable.Msgf("This installation has no variable %s.", fault.Quote(key))
 	}
-	return settingswire.Variable{Key: key, Value: variables.In(call.Config)[key]}, nil
+	return settingswire.Variable{Key: key, Value: variables.In(snapshot)[key]}, nil
 }
 
 func setVariable(_ context.Context, call *op.Call, tx *txn.Tx, v settingswire.Variable) (settingswire.Variable, error) {

@@ -21,12 +21,20 @@ type requirer interface {
 	Requires(files map[string]string) settingswire.Requires
 }
 
+// needer is a section whose share of the configuration does.
+type needer interface {
+	Needs(draft *config.Snapshot) settingswire.Requires
+}
+
 // missing lists what the settings and the sections' shares of the files require, and the installation lacks.
 func (m *module) missing(ctx context.Context, draft *config.Snapshot, shares []map[string]string) (lacking []string, _ error) {
 	all := []settingswire.Requires{settings.Part.In(draft).Declared.Requires}
 	for i, s := range m.sections {
 		if r, ok := s.(requirer); ok {
 			all = append(all, r.Requires(shares[i]))
+		}
+		if n, ok := s.(needer); ok {
+			all = append(all, n.Needs(draft))
 		}
 	}
 	var batch pgx.Batch

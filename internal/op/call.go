@@ -71,6 +71,8 @@ type Call struct {
 	Warnings []wire.Problem
 	// Stream, if a handler sets it, is the answer instead of the result.
 	Stream Stream
+	// Pass is what the operation's Gate has to tell its handler.
+	Pass any
 
 	dispatcher *Dispatcher
 	params     []param

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -51,6 +52,8 @@ type Dispatcher struct {
 	AccessDigest func(snapshot *config.Snapshot, definitionID string) string
 	// Permits reports whether one of the caller's roles holds a permission.
 	Permits func(snapshot *config.Snapshot, caller *Caller, permission string) bool
+	// ServiceUser gives the credential of a service user, for work that the configuration lets act as one.
+	ServiceUser func(id string) Credential
 
 	mux        *chi.Mux
 	routes     map[route]*Operation
@@ -108,11 +111,17 @@ func (d *Dispatcher) dispatch(ctx context.Context, call *Call) (data []byte, fai
 }
 
 // TooLarge is the error for a body over the operation's limit.
-func (o *Operation) TooLarge() error {
-	if o.MaxBody < 1<<20 {
-		return ErrTooLarge.Msgf("The request body is larger than %d KiB.", o.MaxBody>>10)
+func (o *Operation) TooLarge() error { return LargerThan(o.MaxBody) }
+
+// LargerThan is the error for a body over so many bytes.
+func LargerThan(limit int64) error {
+	switch {
+	case limit%(1<<10) != 0:
+		return ErrTooLarge.Msgf("The request body is larger than %d bytes.", limit)
+	case limit%(1<<20) != 0:
+		return ErrTooLarge.Msgf("The request body is larger than %d KiB.", limit>>10)
 	}
-	return ErrTooLarge.Msgf("The request body is larger than %d MiB.", o.MaxBody>>20)
+	return ErrTooLarge.Msgf("The request body is larger than %d MiB.", limit>>20)
 }
 
 func (c *Call) admit() error {
@@ -205,6 +214,14 @@ func (c *Call) deriveKey() {
 	if attempt != nil {
 		c.Key.Claim, c.Key.Reads = attempt.claim, attempt.unstoredReads()
 	}
+}
+
+// Admit passes a call through its operation's Gate.
+func (d *Dispatcher) Admit(ctx context.Context, call *Call, body io.Reader, length int64) error {
+	if err := call.Operation.Gate(ctx, call, body, length); err != nil {
+		return d.explain(ctx, call, err)
+	}
+	return nil
 }
 
 // explain turns an error into what the caller may see, and logs what they may not.

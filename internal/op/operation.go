@@ -5,6 +5,7 @@ package op
 
 import (
 	"context"
+	"io"
 	"reflect"
 
 	"github.com/go-json-experiment/json"
@@ -35,6 +36,9 @@ type Spec struct {
 	InHooks bool
 	// Raw passes the request's bytes on unread. The result is a link.Response, sent with no envelope.
 	Raw bool
+	// Gate, if set, takes a request over HTTP before its credential is asked for or its body is read. It
+	// fills in the call's Body, and may give it another Credential. length is -1 if it is not known.
+	Gate func(ctx context.Context, call *Call, body io.Reader, length int64) error
 }
 
 // Operation is a declared use case.

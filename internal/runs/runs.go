@@ -47,7 +47,7 @@ func (r *Rows) Add(run *jobwire.Run) {
 	for i, text := range [...]string{run.Kind, run.Name, string(origin.Source), origin.ActorID, origin.OnBehalfOfID, run.FailureCode} {
 		c[7+i].Add(value.OfText(text))
 	}
-	if run.Log == nil && run.Errors == nil && run.Detail == "" {
+	if run.Log == nil && run.Errors == nil && run.Detail == "" && run.Status == 0 {
 		c[13].Add(value.Value{})
 		return
 	}

@@ -50,17 +50,31 @@ type List[T any] struct {
 	Errors []*fault.Code
 	// Changed, if set, joins the transaction of each change.
 	Changed func(call *op.Call, tx *txn.Tx, draft *config.Snapshot)
+	// ToIDs and ToKeys, if set, translate what an item refers to as it is stored and loaded, so that it follows a rename.
+	ToIDs, ToKeys func(snapshot *config.Snapshot, item T) T
 }
 
 // Register makes the items a part of the configuration.
 func (l *List[T]) Register(store *config.Store) {
-	config.Register(store, l.Part, func(ctx context.Context, db pg.Querier, _ *config.Snapshot) (items map[string]T, _ error) {
+	config.Register(store, l.Part, func(ctx context.Context, db pg.Querier, next *config.Snapshot) (items map[string]T, _ error) {
 		var stored []byte
 		if err := db.QueryRow(ctx, `SELECT COALESCE(json_object_agg(key, document), '{}') FROM purlin.documents WHERE kind = $1`, l.Kind).Scan(&stored); err != nil {
 			return nil, err
 		}
-		return items, json.Unmarshal(stored, &items)
+		err := json.Unmarshal(stored, &items)
+		return translated(items, l.ToKeys, next), err
 	})
+}
+
+func translated[T any](items map[string]T, translate func(*config.Snapshot, T) T, snapshot *config.Snapshot) map[string]T {
+	if translate == nil {
+		return items
+	}
+	others := make(map[string]T, len(items))
+	for key, item := range items {
+		others[key] = translate(snapshot, item)
+	}
+	return others
 }
 
 // Operations lists the routes of the items.
@@ -84,7 +98,7 @@ func (l *List[T]) Operations() []*op.Operation {
 			if problem := l.put(call, call.Config, items, &item); problem != nil {
 				return item, problem
 			}
-			return item, l.store(call, tx, l.Part.With(call.Config, items))
+			return item, l.store(call, tx, call.Config, l.Part.With(call.Config, items))
 		}),
 		op.Transactional(op.Spec{
 			Name: l.Plural + ".delete", Method: http.MethodDelete, Path: path, Access: l.Managers, Configures: true,
@@ -95,7 +109,7 @@ func (l *List[T]) Operations() []*op.Operation {
 			}
 			items := maps.Clone(l.Part.In(call.Config))
 			delete(items, call.Param("key"))
-			return none, l.store(call, tx, l.Part.With(call.Config, items))
+			return none, l.store(call, tx, call.Config, l.Part.With(call.Config, items))
 		}),
 	}
 }
@@ -139,11 +153,12 @@ func (l *List[T]) differences(current, draft *config.Snapshot) (set, deleted []s
 	return set, slices.DeleteFunc(slices.Sorted(maps.Keys(old)), func(key string) bool { _, stays := next[key]; return stays })
 }
 
-func (l *List[T]) store(call *op.Call, tx *txn.Tx, draft *config.Snapshot) (err error) {
-	set, deleted := l.differences(call.Config, draft)
+func (l *List[T]) store(call *op.Call, tx *txn.Tx, current, draft *config.Snapshot) (err error) {
+	set, deleted := l.differences(current, draft)
+	kept := translated(l.Part.In(draft), l.ToIDs, draft)
 	for _, key := range set {
 		item := l.Part.In(draft)[key]
-		tx.Batch.Queue(`INSERT INTO purlin.documents VALUES ($1, $2, $3) ON CONFLICT (kind, key) DO UPDATE SET document = $3`, l.Kind, key, document(item))
+		tx.Batch.Queue(`INSERT INTO purlin.documents VALUES ($1, $2, $3) ON CONFLICT (kind, key) DO UPDATE SET document = $3`, l.Kind, key, document(kept[key]))
 		err = errors.Join(err, call.Audit(tx, l.Kind+".Set", key, item))
 	}
 	for _, key := range deleted {
@@ -167,6 +182,7 @@ func (l *List[T]) Owns(path string) bool { return path == l.file() }
 func (l *List[T]) Plan(_ context.Context, request Request) (plan Plan, _ error) {
 	var listed []T
 	var problems fault.List
+	request.Draft = l.Part.With(request.Draft, translated(translated(l.Part.In(request.Draft), l.ToIDs, request.Call.Config), l.ToKeys, request.Draft))
 	items := maps.Clone(l.Part.In(request.Draft))
 	if content, given := request.Files[l.file()]; given {
 		source, problem := Decode(l.file(), content, &listed)
@@ -190,7 +206,7 @@ func (l *List[T]) Plan(_ context.Context, request Request) (plan Plan, _ error) 
 	set, deleted := l.differences(request.Draft, plan.Draft)
 	for i, key := range slices.Concat(set, deleted) {
 		plan.Changes = append(plan.Changes, map[bool]string{true: "set ", false: "delete "}[i < len(set)]+l.itemID(key))
-		plan.Commit = func(_ context.Context, tx *txn.Tx) error { return l.store(request.Call, tx, plan.Draft) }
+		plan.Commit = func(_ context.Context, tx *txn.Tx) error { return l.store(request.Call, tx, request.Draft, plan.Draft) }
 	}
 	return plan, problems.Err()
 }

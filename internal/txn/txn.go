@@ -65,6 +65,7 @@ type Tx struct {
 	receipts  journal.Receipts
 	entries   changelog.Entries
 	committed []func()
+	closing   map[string]func()
 	// broken is the error after which the transaction can only roll back.
 	broken error
 }
@@ -99,6 +100,9 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 	case err != nil:
 		return err
 	}
+	for _, queue := range tx.closing {
+		queue()
+	}
 	if options.Exclusive > 0 {
 		config.Advance(tx.Batch)
 	}
@@ -116,6 +120,14 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 
 // AfterCommit has a function called once the transaction is known to have committed. It must be quick.
 func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, then) }
+
+// Finally has statements queued once the work is done. Of those under one name, only the last are.
+func (tx *Tx) Finally(name string, queue func()) {
+	if tx.closing == nil {
+		tx.closing = map[string]func(){}
+	}
+	tx.closing[name] = queue
+}
 
 // Flush sends the queued statements and runs their readers.
 func (tx *Tx) Flush(ctx context.Context) error {

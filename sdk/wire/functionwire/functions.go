@@ -55,6 +55,8 @@ type Function struct {
 	Attempts    int   `json:",omitzero" option:"sdk.Retries"`
 	Backoff     int64 `json:"BackoffMilliseconds,omitzero" option:"sdk.Retries"`
 	Concurrency int   `json:",omitzero" option:"sdk.Concurrency"`
+
+	Inbound Inbound `json:",omitzero" option:"option of endpoints"`
 }
 
 // Setting enables or disables one function, whatever its code says.

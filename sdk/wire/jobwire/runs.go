@@ -31,6 +31,9 @@ type Notes struct {
 	// Errors holds the first 50 of a refusal, and Detail the text of any other failure.
 	Errors []RunError `json:",omitempty"`
 	Detail string     `json:",omitzero"`
+	// Status and Answer are the HTTP status and the start of the body that a webhook got, or that an endpoint failed with.
+	Status int    `json:",omitzero"`
+	Answer string `json:",omitzero"`
 }
 
 // LogLine is one line that a function logged.
