@@ -70,7 +70,9 @@ func (d *describer) operation(o *op.Operation, id, method, path string) object {
 	if !o.Access.IsPublic() {
 		described["security"] = []object{{"bearer": []string{}}}
 	}
-	if method != http.MethodGet && o.Request != reflect.TypeFor[wire.None]() {
+	if o.Streams {
+		described["requestBody"] = object{"content": object{"*/*": object{}}}
+	} else if method != http.MethodGet && o.Request != reflect.TypeFor[wire.None]() {
 		described["requestBody"] = object{"content": jsonContent(d.schema(o.Request))}
 	}
 	return described
@@ -95,7 +97,7 @@ func (d *describer) parameters(o *op.Operation, path string) []object {
 
 func (d *describer) responses(o *op.Operation) object {
 	responses := object{"200": object{"description": "Done.", "content": object{"*/*": object{}}}}
-	if !o.Raw {
+	if !o.Raw && !o.Serves {
 		responses["200"] = object{"description": "Done.", "content": jsonContent(d.envelope(d.schema(o.Response)))}
 	}
 	codes := map[int][]string{}

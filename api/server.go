@@ -15,7 +15,6 @@ import (
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
-	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire"
 )
 
@@ -84,7 +83,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeFailure(w, ErrStarting.New())
 		return
 	}
-	call, err := backend.read(r, path)
+	call, err := backend.read(w, r, path)
 	if err != nil {
 		writeFailure(w, fault.From(err))
 		return
@@ -96,12 +95,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else if call.Stream != nil {
 		s.stream(w, r, call.Stream)
 		return
+	} else if call.Serve != nil {
+		backend.serve(w, r, call)
+		return
 	}
 	writeResult(w, call, data)
 }
 
 // read turns an HTTP request into a call. Its errors are all faults.
-func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
+func (b *Backend) read(w http.ResponseWriter, r *http.Request, path string) (*op.Call, error) {
 	request := op.Request{Method: r.Method, Path: path, Query: r.URL.RawQuery, Header: r.Header, Address: func() netip.Addr { return b.clientOf(r) }}
 	if scheme, token, ok := strings.Cut(r.Header.Get("Authorization"), " "); ok && strings.EqualFold(scheme, "Bearer") {
 		request.Credential = b.Credential(strings.TrimSpace(token))
@@ -122,6 +124,8 @@ func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
 		return nil, op.ErrUnauthenticated
 	case r.ContentLength > limit:
 		return nil, call.Operation.TooLarge()
+	case call.Operation.Streams:
+		call.Content = &arriving{body: r.Body, control: http.NewResponseController(w), operation: call.Operation}
 	case r.ContentLength > 0 && r.ContentLength <= smallBody:
 		call.Body = make([]byte, r.ContentLength)
 		_, err = io.ReadFull(r.Body, call.Body)
@@ -129,7 +133,7 @@ func (b *Backend) read(r *http.Request, path string) (*op.Call, error) {
 		call.Body, err = io.ReadAll(io.LimitReader(r.Body, limit+1))
 	}
 	if err != nil {
-		return nil, strictjson.ErrMalformed.Msgf("The request body did not arrive whole.")
+		return nil, ErrCutShort
 	}
 	return call, nil
 }

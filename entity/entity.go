@@ -16,6 +16,7 @@ import (
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/txn"
 )
 
@@ -28,16 +29,21 @@ type Dependent interface {
 type Module struct {
 	Pipeline   *save.Pipeline
 	Dependents []Dependent
-	runner     *txn.Runner
-	reader     *query.Reader
-	clock      func() time.Time
+	// Resources has the module as its first owner.
+	Resources *resource.Registry
+	runner    *txn.Runner
+	reader    *query.Reader
+	clock     func() time.Time
 }
 
 // New makes the module, and registers its part of the configuration, which needs the settings.
 func New(runner *txn.Runner, clock func() time.Time) *Module {
 	config.Register(runner.Config, model.Part, schema.Load)
 	reader := query.NewReader(runner.Pool, runner.Config)
-	return &Module{Pipeline: save.NewPipeline(runner, reader), runner: runner, reader: reader, clock: clock}
+	m := &Module{Pipeline: save.NewPipeline(runner, reader), runner: runner, reader: reader, clock: clock}
+	m.Resources = &resource.Registry{Owners: []resource.Owner{m}}
+	m.Pipeline.Follow(m.dropAttached)
+	return m
 }
 
 // Operations lists the module's operations.
@@ -49,7 +55,7 @@ func (m *Module) Operations() []*op.Operation {
 // Sweep destroys the values of fields and definitions that can no longer be restored, and
 // closes the assignments that have run out.
 func (m *Module) Sweep(ctx context.Context) error {
-	return errors.Join(assignment.Sweep(ctx, m.runner.Pool, m.clock()), schema.Sweep(ctx, m.runner, m.clock()))
+	return errors.Join(assignment.Sweep(ctx, m.runner.Pool, m.clock()), schema.Sweep(ctx, m.runner, m.Resources, m.clock()))
 }
 
 // AccessDigest changes whenever the access to a definition does.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
@@ -37,6 +38,9 @@ type published struct {
 	Data       jsontext.Value `json:",omitzero"`
 	ToViewers  bool           `json:",omitzero"`
 	Permission string         `json:",omitzero"`
+	// Roles narrows ToViewers.
+	Roles resource.Audience `json:",omitempty"`
+	Audit any               `json:",omitzero"`
 }
 
 func (m *Module) publishOperation() *op.Operation {
@@ -58,7 +62,7 @@ func (m *Module) publishOperation() *op.Operation {
 		case req.Permission != "" && !principals.PermissionPattern.MatchString(req.Permission):
 			return none, nil, ErrBadEvent.Msgf("A permission key is dotted, as in helpdesk.open.").At("Permission")
 		}
-		detail, err := json.Marshal(published{max(req.Version, 1), jsontext.Value(req.Data), req.ToViewers, req.Permission})
+		detail, err := json.Marshal(published{Version: max(req.Version, 1), Data: jsontext.Value(req.Data), ToViewers: req.ToViewers, Permission: req.Permission})
 		entry := call.Entry(businessPrefix+req.Type, businessPrefix+about.Context, detail)
 		entry.RecordID = about.ID
 		return none, func(tx *txn.Tx) { tx.Log(entry) }, err
@@ -71,7 +75,7 @@ func showBusiness(call *op.Call, event *eventwire.Event, detail []byte) (*eventw
 	if err := json.Unmarshal(detail, &p); err != nil {
 		return nil, err
 	}
-	if event.Version, event.Data = p.Version, stdjson.RawMessage(p.Data); principals.Permits(call.Config, call.Caller, p.Permission) || p.ToViewers && event.Resource != nil {
+	if event.Version, event.Data = p.Version, stdjson.RawMessage(p.Data); principals.Permits(call.Config, call.Caller, p.Permission) || p.ToViewers && event.Resource != nil && p.Roles.Includes(call.Caller) {
 		return event, nil
 	}
 	return nil, nil //nolint:nilnil // It is not for this caller.

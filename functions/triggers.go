@@ -23,7 +23,7 @@ import (
 
 func (a *active) addTrigger(f *function) error {
 	if f.Event != "" {
-		if f.Event != jobwire.FailedEvent && !events.TypePattern.MatchString(f.Event) || len(f.On) > 0 || f.FunctionWrites {
+		if !events.CanTrigger(f.Event) || len(f.On) > 0 || f.FunctionWrites {
 			return errors.New("an event's type is dotted, as in order.shipped, and its trigger takes neither sdk.On nor sdk.AlsoFunctionWrites")
 		}
 		return f.addBackground()

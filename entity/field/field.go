@@ -111,6 +111,7 @@ var behaviours = map[entitywire.FieldType]*behaviour{
 	entitywire.Role:             {kind: value.Text},
 	entitywire.Group:            {kind: value.Text},
 	entitywire.Responsibility:   &responsibilityType,
+	entitywire.File:             &fileType,
 	entitywire.Table:            &tableType,
 	entitywire.InverseReference: &inverseType,
 }

@@ -56,7 +56,7 @@ func (c *compiler) refuseID(member string, f *field.Field) (refused bool) {
 	case f.Type == entitywire.Reference:
 		c.refuse(member, "A display name does not follow the reference %[1]s. Copy the name into a String field, "+
 			"as with Changes: [{Field: %[1]s_name, Value: record.%[1]s.name}], and show that field.", f.Key)
-	case f.Points() || f == c.Columns[SlotCreatedBy] || f == c.Columns[SlotUpdatedBy]:
+	case f.Points() || f.Type == entitywire.File || f == c.Columns[SlotCreatedBy] || f == c.Columns[SlotUpdatedBy]:
 		c.refuse(member, "%s holds only an id. Keep the name in a String field, and show that field.", f.Key)
 	default:
 		return false

@@ -10,6 +10,7 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -106,11 +107,17 @@ type SearchTarget struct {
 	Via []Hop
 	// Words writes the text's words, for the table that has the alias.
 	Words func(alias string) string
-	field *field.Field
+	// Attached, instead of Words, is set for the comments or the file names of the record that Via leads to.
+	Attached *resource.Texts
+	field    *field.Field
 }
 
 func (c *compiler) compileSearch() {
 	for i, path := range c.Declared.Search {
+		if target, isAttached := c.own.attached(path); isAttached {
+			c.search = append(c.search, target)
+			continue
+		}
 		hops, terminals, err := c.own.searched(path)
 		if err != nil {
 			c.refuse(fmt.Sprintf("Search[%d]", i), "The search target is not valid: %v.", err)
@@ -120,7 +127,7 @@ func (c *compiler) compileSearch() {
 			words := func(alias string) string { return "purlin.words(" + d.searchSQL(f, alias) + ")" }
 			// A short pending list keeps the newest records from slowing every search.
 			d.addIndex(d.ShapeOf(f).Table, "USING gin ("+words("")+") WITH (gin_pending_list_limit = 256)", false, f)
-			c.search = append(c.search, SearchTarget{hops, words, f})
+			c.search = append(c.search, SearchTarget{Via: hops, Words: words, field: f})
 		}
 	}
 }
@@ -132,13 +139,36 @@ func (d *Definition) searchSQL(f *field.Field, alias string) string {
 	return f.SearchSQL(alias)
 }
 
+// SearchedPath returns a path of fields that must exist for a search target to.
+func SearchedPath(target string) string {
+	if last := target[strings.LastIndexByte(target, '.')+1:]; last == "DisplayName" || last == resource.Comments || last == resource.Attachments {
+		return strings.TrimSuffix(target, last) + "Number"
+	}
+	return target
+}
+
+// attached resolves a search target that ends in Comments, Attachments or a File field.
+func (v *View) attached(path string) (target SearchTarget, isAttached bool) {
+	hops, err := v.Resolve(SearchedPath(path))
+	if err != nil {
+		return target, false
+	}
+	via, last, kind := hops[:len(hops)-1], hops[len(hops)-1], path[strings.LastIndexByte(path, '.')+1:]
+	if last.Field.Type == entitywire.File {
+		kind = last.Field.ID
+	} else if kind != resource.Comments && kind != resource.Attachments {
+		return target, false
+	}
+	if last.Field.Owner != nil { // The files of a table's rows are those of its record.
+		via = via[:len(via)-1]
+	}
+	return SearchTarget{Via: via, Attached: &resource.Texts{Context: last.View.ID, Kind: kind}, field: last.Field}, true
+}
+
 // searched resolves a search target. One that ends in DisplayName stands for the texts in that name.
 func (v *View) searched(path string) (via, terminals []Hop, err error) {
-	before, isName := strings.CutSuffix("."+path, ".DisplayName")
-	if isName {
-		path = strings.TrimPrefix(before+".Number", ".")
-	}
-	hops, err := v.Resolve(path)
+	isName := strings.HasSuffix("."+path, ".DisplayName")
+	hops, err := v.Resolve(SearchedPath(path))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -153,7 +183,7 @@ func (v *View) searched(path string) (via, terminals []Hop, err error) {
 		}
 	}
 	if len(terminals) == 0 {
-		err = fmt.Errorf("%s holds no String, Text, Markdown, Address or Number", fault.Quote(path))
+		err = fmt.Errorf("%s holds no String, Text, Markdown, Address, File or Number", fault.Quote(path))
 	}
 	return via, terminals, err
 }

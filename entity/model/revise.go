@@ -243,8 +243,8 @@ func (c Change) check() *fault.Error {
 		switch removed, isRestored := kept[f.ID]; {
 		case old != nil && TableID(old) != TableID(f), isRestored && removed.tableID != TableID(f):
 			refuse(".Id", "cannot move into or out of a table")
-		case old != nil && old.Type != f.Type && (old.Column == "" || f.Column == ""):
-			refuse(".Type", "cannot change its type to or from Table, Responsibility or InverseReference")
+		case old != nil && old.Type != f.Type && (old.Column == "" || f.Column == "" || old.Type == entitywire.File || f.Type == entitywire.File):
+			refuse(".Type", "cannot change its type to or from Table, Responsibility, File or InverseReference")
 		case c.uncovers(old, removed, f):
 			refuse(".ViewRoles", "was computed from a hidden field, so its values and their history would tell of that one. Give it the same ViewRoles; a later change may take them off")
 		case isRestored && !removed.fits(f):

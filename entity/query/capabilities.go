@@ -1,8 +1,6 @@
 package query
 
 import (
-	"strings"
-
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/op"
@@ -27,7 +25,7 @@ func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, err
 		c.Statements = append(c.Statements, s.Key)
 	}
 	for _, target := range view.Declared.Search {
-		if _, err := resolve(call, view.Today(), strings.Replace(target, "DisplayName", "Number", 1)); err == nil {
+		if _, err := resolve(call, view.Today(), model.SearchedPath(target)); err == nil {
 			c.Search = append(c.Search, target)
 		}
 	}

@@ -75,12 +75,23 @@ func (m *match) test(target model.SearchTarget, via []model.Hop, owner, word str
 		alias := owner + "s"
 		test, owner = test+"EXISTS (SELECT FROM "+hop.View.From(m.call, hop.Field, owner, alias, args)+" AND ", alias
 	}
-	return test + target.Words(owner) + " @@ (SELECT purlin.prefixes(" + args.Bind(word, "text") + "))" + strings.Repeat(")", len(via))
+	if target.Attached != nil {
+		test += "EXISTS (SELECT FROM " + target.Attached.HavingSQL(m.call.Caller, prefixes(word, args), args) + " AND x.owner_id = " + owner + ".id)"
+	} else {
+		test += target.Words(owner) + " @@ " + prefixes(word, args)
+	}
+	return test + strings.Repeat(")", len(via))
+}
+
+func prefixes(word string, args *pg.Args) string {
+	return "(SELECT purlin.prefixes(" + args.Bind(word, "text") + "))"
 }
 
 // indexed writes whether the record r has the word in a target, in a form that an index of its own table answers.
 func (m *match) indexed(target model.SearchTarget, word string, args *pg.Args) string {
-	if len(target.Via) == 0 {
+	if len(target.Via) == 0 && target.Attached != nil {
+		return "r.id = ANY(ARRAY(SELECT x.owner_id FROM " + target.Attached.HavingSQL(m.call.Caller, prefixes(word, args), args) + "))"
+	} else if len(target.Via) == 0 {
 		return m.test(target, nil, "r", word, args)
 	}
 	hop := target.Via[0]
@@ -117,7 +128,7 @@ func (m *match) eachRecord(words []string, args *pg.Args) string {
 // so because the words of a record's own target are dear to work out. If every target is behind a
 // path, it might compare each record with each key instead, so there it is given joins.
 func (m *match) byIndexes(words []string, args *pg.Args) string {
-	all, own := "TRUE", slices.ContainsFunc(m.targets, func(t model.SearchTarget) bool { return len(t.Via) == 0 })
+	all, own := "TRUE", slices.ContainsFunc(m.targets, func(t model.SearchTarget) bool { return len(t.Via) == 0 && t.Attached == nil })
 	for _, word := range words {
 		if own {
 			all += " AND (" + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.indexed(t, word, args) }) + " OR " + seemsCommon + ")"

@@ -215,6 +215,9 @@ func (b *batch) write(ctx context.Context, saves []*Save) error {
 	}
 	if len(saves) > 0 && saves[0].writes() { // An item that runs by itself may have been refused for its number.
 		queueWrites(b.tx.Batch, saves)
+		for _, follow := range b.followers {
+			follow(b.tx, saves)
+		}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -101,6 +102,12 @@ func checkReason(reason string) *fault.Error {
 		return ErrReasonTooLong.New().At("Reason")
 	}
 	return nil
+}
+
+// Gave reports whether the request itself has this value for the field, and not just logic or a hook.
+func (m *Mutation) Gave(f *field.Field, v value.Value) (given bool) {
+	m.eachValue(func(_ model.Path, g model.Given) { given = given || g.Field == f && g.Value == v })
+	return given
 }
 
 // eachValue visits every value that the request gives.

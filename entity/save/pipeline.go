@@ -51,6 +51,7 @@ type Pipeline struct {
 	runner       *txn.Runner
 	reader       *query.Reader
 	participants []Participant
+	followers    []Follower
 	lines        model.PerDefinition[*line]
 }
 
@@ -77,6 +78,12 @@ func NewPipeline(runner *txn.Runner, reader *query.Reader) *Pipeline {
 func (p *Pipeline) Join(participant Participant) {
 	p.participants = append(p.participants, participant)
 }
+
+// Follower queues a module's own statements behind those of saves that are accepted.
+type Follower func(tx *txn.Tx, saves []*Save)
+
+// Follow adds a follower.
+func (p *Pipeline) Follow(follower Follower) { p.followers = append(p.followers, follower) }
 
 // Mode says how the mutations of a request stand to each other.
 type Mode uint8

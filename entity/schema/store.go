@@ -15,6 +15,7 @@ import (
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/settings"
@@ -82,7 +83,7 @@ func (p *Plan) store(tx *txn.Tx, change model.Change) {
 }
 
 // Sweep destroys the values of what was removed too long ago, and clears up after a change that was cut short.
-func Sweep(ctx context.Context, runner *txn.Runner, now time.Time) error {
+func Sweep(ctx context.Context, runner *txn.Runner, attached resource.Dependent, now time.Time) error {
 	s, err := openSession(ctx, runner, false)
 	if errors.Is(err, errTurnTaken) {
 		return nil
@@ -93,7 +94,7 @@ func Sweep(ctx context.Context, runner *txn.Runner, now time.Time) error {
 	existing, err := s.tidy(ctx)
 	for _, r := range model.Part.In(runner.Config.Current()).Removed {
 		if err == nil && r.Declaration != nil && now.Sub(r.At) > KeepRemoved {
-			if err = assignment.Purge(ctx, s, r.DefinitionID, r.FieldID); err == nil {
+			if err = errors.Join(assignment.Purge(ctx, s, r.DefinitionID, r.FieldID), attached.Purged(ctx, s, r.DefinitionID, r.FieldID, now)); err == nil {
 				err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error { queuePurge(tx.Batch, r, existing); return nil })
 			}
 		}

@@ -21,7 +21,7 @@ var goTypes = map[entitywire.FieldType]string{
 	entitywire.Integer: "int64", entitywire.Decimal: "decimal.Decimal", entitywire.Boolean: "bool", entitywire.JSON: "json.RawMessage",
 	entitywire.Date: "sdk.Date", entitywire.Time: "sdk.Time", entitywire.DateTime: "time.Time",
 	entitywire.Money: "sdk.Money", entitywire.Address: "sdk.Address", entitywire.Reference: "uuid.UUID",
-	entitywire.Group: "string", entitywire.Responsibility: "sdk.Assignments",
+	entitywire.File: "uuid.UUID", entitywire.Group: "string", entitywire.Responsibility: "sdk.Assignments",
 }
 
 // systemMembers open every struct. They are optional in JSON, so that a struct can be a command's argument.

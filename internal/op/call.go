@@ -1,6 +1,7 @@
 package op
 
 import (
+	"io"
 	"net/http"
 	"net/netip"
 	"sync"
@@ -22,8 +23,10 @@ type Request struct {
 	Path, Query string
 	Header      http.Header
 	// Address gives the client's. It is nil for a call that came over no network.
-	Address      func() netip.Addr
-	Body         []byte
+	Address func() netip.Addr
+	Body    []byte
+	// Content, if set, is the body of an operation that Streams. Its errors are faults.
+	Content      io.Reader
 	Credential   Credential
 	OperationKey string
 	// Stoppable lets the context cut an orchestrating operation short. Otherwise it runs to its
@@ -73,6 +76,8 @@ type Call struct {
 	Stream Stream
 	// Pass is what the operation's Gate has to tell its handler.
 	Pass any
+	// Serve likewise answers with a file.
+	Serve Serve
 
 	dispatcher *Dispatcher
 	params     []param
@@ -82,7 +87,8 @@ type Call struct {
 	// attempt is set while the work of a keyed orchestrating operation runs.
 	attempt *attempt
 	// step is set if Key is one of the parent's steps.
-	step *step
+	step     *step
+	received *arrival
 	// cause is set for background work.
 	cause *Cause
 	// withReceipt joins the transaction that ends a keyed orchestrating operation.

@@ -24,7 +24,7 @@ func decode(call *Call, req any) error {
 	if call.Operation.Raw {
 		return nil
 	}
-	if call.Method != http.MethodGet && len(bytes.TrimSpace(call.Body)) > 0 {
+	if call.Method != http.MethodGet && !call.Operation.Streams && len(bytes.TrimSpace(call.Body)) > 0 {
 		problem = strictjson.Decode(call.Body, req)
 	}
 	if call.Query != "" && problem == nil {

@@ -67,13 +67,17 @@ func (d *Dispatcher) Do(ctx context.Context, request Request) ([]byte, *fault.Er
 	if err != nil {
 		return nil, fault.From(err)
 	}
-	return d.Dispatch(ctx, call)
+	data, failure := d.Dispatch(ctx, call)
+	if failure == nil && call.Serve != nil {
+		return d.collect(ctx, call)
+	}
+	return data, failure
 }
 
 // Dispatch runs a call, and returns its result as JSON or what the caller may know of its failure.
 func (d *Dispatcher) Dispatch(ctx context.Context, call *Call) ([]byte, *fault.Error) {
 	attempt := call.parentAttempt()
-	if attempt != nil && !call.Operation.Journalled && !call.Operation.Access.IsPublic() {
+	if attempt != nil && !call.Operation.Journalled && !call.Operation.Live && !call.Operation.Serves && !call.Operation.Access.IsPublic() {
 		return attempt.read(ctx, call, d.dispatch)
 	}
 	data, failure := d.dispatch(ctx, call)
@@ -86,7 +90,7 @@ func (d *Dispatcher) Dispatch(ctx context.Context, call *Call) ([]byte, *fault.E
 func (d *Dispatcher) dispatch(ctx context.Context, call *Call) (data []byte, failure *fault.Error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			data, failure = nil, d.explain(ctx, call, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			data, failure = nil, d.Explain(ctx, call, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 		if failure != nil && call.step != nil {
 			call.step.giveBack()
@@ -105,7 +109,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, call *Call) (data []byte, fai
 		})
 	}
 	if err != nil {
-		return nil, d.explain(ctx, call, err)
+		return nil, d.Explain(ctx, call, err)
 	}
 	return data, nil
 }
@@ -158,7 +162,7 @@ func (d *Dispatcher) runInHook(ctx context.Context, call *Call) ([]byte, error) 
 func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 	store := d.Runner.Config
 	call.Config, call.Now = store.Current(), d.now()
-	call.confirmed, call.Replayed, call.Warnings = false, false, nil
+	call.confirmed, call.Replayed, call.Warnings, call.Serve = false, false, nil, nil
 	if call.Operation.Access.IsPublic() {
 		return call.Operation.run(ctx, call)
 	}
@@ -194,7 +198,7 @@ func (c *Call) checkAccess() error {
 }
 
 func (c *Call) deriveKey() {
-	if !c.Operation.Journalled || c.Key != nil {
+	if !c.Operation.Journalled || c.Key != nil || c.Operation.Streams && c.received == nil {
 		return
 	}
 	hasher, attempt := c.dispatcher.Hasher, c.parentAttempt()
@@ -219,13 +223,13 @@ func (c *Call) deriveKey() {
 // Admit passes a call through its operation's Gate.
 func (d *Dispatcher) Admit(ctx context.Context, call *Call, body io.Reader, length int64) error {
 	if err := call.Operation.Gate(ctx, call, body, length); err != nil {
-		return d.explain(ctx, call, err)
+		return d.Explain(ctx, call, err)
 	}
 	return nil
 }
 
-// explain turns an error into what the caller may see, and logs what they may not.
-func (d *Dispatcher) explain(ctx context.Context, call *Call, err error) *fault.Error {
+// Explain turns an error into what the caller may see, and logs what they may not.
+func (d *Dispatcher) Explain(ctx context.Context, call *Call, err error) *fault.Error {
 	visible := cmp.Or(fault.From(err), fault.OfConstraint(pg.Failure(err).ConstraintName))
 	switch code := pg.Failure(err).Code; {
 	case visible != nil:
@@ -233,6 +237,9 @@ func (d *Dispatcher) explain(ctx context.Context, call *Call, err error) *fault.
 			d.Log.Warn("cannot serve", "operation", call.Operation.Name, "error", call.loggable(err))
 		}
 		return visible
+	case pg.IsDisconnect(err):
+		d.Log.Warn("cannot serve", "operation", call.Operation.Name, "error", call.loggable(err))
+		return txn.ErrUnreachable.New()
 	case code == pg.BadCharacter || code == pg.BadUnicodeEscape:
 		return ErrBadText.New()
 	case ctx.Err() != nil || code == pg.QueryCanceled:

@@ -39,6 +39,12 @@ type Spec struct {
 	// Gate, if set, takes a request over HTTP before its credential is asked for or its body is read. It
 	// fills in the call's Body, and may give it another Credential. length is -1 if it is not known.
 	Gate func(ctx context.Context, call *Call, body io.Reader, length int64) error
+	// Streams leaves the body to the handler, which takes it with Receive. The request's members are those tagged query.
+	Streams bool
+	// Serves marks an operation whose handler sets Call.Serve.
+	Serves bool
+	// Live keeps the answer from being stored for a later attempt of the function that asked.
+	Live bool
 }
 
 // Operation is a declared use case.

@@ -17,8 +17,10 @@ type Definition struct {
 	// Parent names a reference to this same definition, which then forms a tree with no cycles.
 	Parent      string `json:",omitzero"`
 	ManualOrder bool   `json:",omitzero"`
-	Fields      []Field
-	Indexes     []Index
+	// Tags lets the records take tags.
+	Tags    bool `json:",omitzero"`
+	Fields  []Field
+	Indexes []Index
 	// Uniques lists sets of fields whose values, taken together, no two active records share.
 	Uniques []Index
 	// Search lists the fields and paths in which a search looks.
@@ -134,6 +136,7 @@ const (
 	Role             FieldType = "Role"
 	Group            FieldType = "Group"
 	Responsibility   FieldType = "Responsibility"
+	File             FieldType = "File"
 	Table            FieldType = "Table"
 	InverseReference FieldType = "InverseReference"
 )
@@ -142,7 +145,7 @@ const (
 func (FieldType) Enum() []FieldType {
 	return []FieldType{
 		String, Text, Markdown, Integer, Decimal, Boolean, JSON, Date, Time, DateTime, Select, MultiSelect,
-		Money, Address, Reference, User, Role, Group, Responsibility, Table, InverseReference,
+		Money, Address, Reference, User, Role, Group, Responsibility, File, Table, InverseReference,
 	}
 }
 

@@ -1,0 +1,89 @@
+package entity
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
+	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
+	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/eventwire"
+)
+
+// actionFor gives the action that a statement must allow for each use of a record.
+var actionFor = map[resource.Use]entitywire.Action{
+	resource.Read: entitywire.View, resource.Comment: entitywire.Comment, resource.Attach: entitywire.Attach, resource.Detach: entitywire.Attach, resource.Tag: entitywire.Tag,
+}
+
+// Kind implements resource.Owner.
+func (m *Module) Kind() string { return eventwire.EntityInstance }
+
+// Has implements resource.Owner.
+func (m *Module) Has(call *op.Call, contextID string) bool {
+	d := model.Part.In(call.Config).ByID(contextID)
+	return d != nil && d.Through(call.Names) != nil
+}
+
+// Open implements resource.Owner.
+func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resource.Ref, need resource.Need) (opened resource.Opened, _ error) {
+	view, operation := model.Part.In(call.Config).ByID(ref.Context).Through(call.Names), model.LogPrefix+string(need.Use)
+	send := func(queue func(*pgx.Batch)) error {
+		if tx != nil {
+			queue(tx.Batch)
+			return tx.Flush(ctx)
+		}
+		var batch pgx.Batch
+		queue(&batch)
+		return m.runner.Pool.SendBatch(ctx, &batch).Close()
+	}
+	var row model.Row
+	err := send(func(batch *pgx.Batch) {
+		selection := view.ForAccess
+		if tx != nil {
+			m.LockForGuard(call, tx, view.Definition, operation)
+			batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, ref.ID)
+			selection = view.Whole
+		}
+		batch.Queue(query.ByIDs(view.Definition, selection.SQL), pg.IDs([]uuid.UUID{ref.ID})).Query(selection.Each(func(found model.Row, _ [][]byte) { row = found }))
+	})
+	if err != nil || row == nil {
+		return opened, cmp.Or[error](err, resource.ErrNoOwner)
+	}
+
+	var visible, allowed bool
+	linked := query.Linked{ForAccess: true}
+	err = query.Settle(&linked, []bool{true}, send, func(bool) func() {
+		may := func(action entitywire.Action) bool { return view.Allows(call, action, row, linked.Follow) }
+		visible, allowed, opened.History = may(entitywire.View), may(actionFor[need.Use]), may(entitywire.ViewHistory)
+		return func() {}
+	})
+	opened.Ref, opened.Named, opened.Tagged = ref, eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: ref.ID}, view.Declared.Tags
+	switch {
+	case err != nil || !visible:
+		return resource.Opened{}, cmp.Or[error](err, resource.ErrNoOwner)
+	case !allowed:
+		return opened, view.Forbidden(actionFor[need.Use])
+	case need.Use == resource.Read:
+		return opened, nil
+	case row.Archived() && !need.EvenClosed:
+		return opened, save.ErrArchived
+	}
+	return opened, m.Guard(ctx, call, tx, view.Definition, row, operation)
+}
+
+// dropAttached is a save.Follower, by which what is attached to a record goes with it.
+func (m *Module) dropAttached(tx *txn.Tx, saves []*save.Save) {
+	for _, s := range saves {
+		if s.New == nil {
+			m.Resources.Deleted(tx.Batch, s.View.ID, pg.IDs([]uuid.UUID{s.ID}), s.Call.Now)
+		}
+	}
+}
