@@ -86,6 +86,11 @@ func (d *describer) parameters(o *op.Operation, path string) []object {
 	for _, member := range o.QueryMembers() {
 		parameters = append(parameters, object{"name": member.Name, "in": "query", "schema": d.schema(member.Type)})
 	}
+	if o.Events != "" {
+		parameters = append(parameters, object{
+			"name": "Last-Event-ID", "in": "header", "description": "The last id that a stream gave, to resume after it.", "schema": object{"type": "string"},
+		})
+	}
 	if o.Journalled {
 		parameters = append(parameters, object{
 			"name": wire.KeyHeader, "in": "header", "description": "An operation key, which makes the request safe to send again.",
@@ -99,6 +104,11 @@ func (d *describer) responses(o *op.Operation) object {
 	responses := object{"200": object{"description": "Done.", "content": object{"*/*": object{}}}}
 	if !o.Raw && !o.Serves {
 		responses["200"] = object{"description": "Done.", "content": jsonContent(d.envelope(d.schema(o.Response)))}
+	}
+	if o.Events != "" {
+		content := jsonContent(d.envelope(d.schema(o.Response)))
+		content["text/event-stream"] = object{"schema": object{"type": "string", "description": o.Events}}
+		responses["200"] = object{"description": "Done.", "content": content}
 	}
 	codes := map[int][]string{}
 	for _, code := range errorsOf(o) {

@@ -132,7 +132,10 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 		return result, err
 	}
 	assignment.Queue(tx.Batch, view.Table, change)
-	tx.Log(save.AssignmentEntry(call, view.Definition, f, change))
+	entry, after := save.AssignmentEntry(call, view.Definition, f, change), slices.Clone(a.row)
+	after[f.Slot] = change.New.Value()
+	entry.Before = view.Before(a.row, after)
+	tx.Log(entry)
 	return wire.Assigned{RowVersion: pg.Version(change.Version)}, nil
 }
 

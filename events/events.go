@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -39,6 +40,8 @@ type Owner interface {
 	// Interests lists topics, one of which every resource has that the caller may see. within narrows
 	// them to a context or a resource, if it is given.
 	Interests(call *op.Call, within Ref) []string
+	// Rules returns texts of which some change whenever the configuration alters who may see what.
+	Rules(snapshot *config.Snapshot) []string
 }
 
 // Resources is what an owner has loaded. Any number of readers share it.
@@ -48,6 +51,15 @@ type Resources interface {
 	// Show returns the resource if the caller may see it, and else nil. With an entry, it also
 	// returns as much of its data as they may, or nil for both if that is nothing.
 	Show(ctx context.Context, call *op.Call, ref Ref, entry *wire.LogEntry) (*eventwire.Resource, any, error)
+	// Before returns the resource as it was before an entry that has a Before, or nil if it cannot tell.
+	Before(ref Ref, entry *wire.LogEntry) Former
+}
+
+// Former is a resource as it was before a change. It tells who has lost sight of it.
+type Former interface {
+	Topics() []string
+	// Seen returns the resource if the caller's present rights would have shown it, and else nil.
+	Seen(ctx context.Context, call *op.Call) (*eventwire.Resource, error)
 }
 
 // Module is the host's events.
@@ -59,7 +71,8 @@ type Module struct {
 	dispatcher *op.Dispatcher
 	pool       *pgxpool.Pool
 	queue      *jobs.Queue
-	hub        hub
+	hub        *hub
+	rules      atomic.Pointer[rules]
 	// logged is signalled by each commit on this host that adds to the change log.
 	logged chan struct{}
 }
@@ -67,7 +80,7 @@ type Module struct {
 // New makes the module.
 func New(dispatcher *op.Dispatcher, queue *jobs.Queue) *Module {
 	m := &Module{dispatcher: dispatcher, pool: dispatcher.Runner.Pool, queue: queue, logged: make(chan struct{}, 1)}
-	m.hub = hub{Module: m, logged: make(chan struct{}, 1), readers: map[*reader]bool{}, byTopic: map[string]map[*reader]bool{}}
+	m.hub = newHub(m)
 	dispatcher.Runner.Logged = func() {
 		coalesce.Signal(m.logged)
 		coalesce.Signal(m.hub.logged)

@@ -22,7 +22,9 @@ func (m *Module) feedOperation() *op.Operation {
 	return op.Read(op.Spec{
 		Name: "events.feed", Method: http.MethodGet, Path: "events", Access: op.SignedIn,
 		Summary: "Read the events that you may see. With \"Accept: text/event-stream\", follow them live",
-		Errors:  []*fault.Code{op.ErrBadLimit, op.ErrBadCursor, ErrBadFilter, ErrNoConsumer, ErrTooManyStreams},
+		Events: "Each message has an Event, as in a page's Items, for its data and that event's Cursor for its id. One with only an id is a heartbeat. " +
+			"The message \"access\" has the page's Access, at the start and when that changes. The message \"error\" has a Problem, and is the last.",
+		Errors: []*fault.Code{op.ErrBadLimit, op.ErrBadCursor, ErrBadFilter, ErrNoConsumer, ErrTooManyStreams},
 	}, func(ctx context.Context, call *op.Call, req eventwire.FeedRequest) (feed eventwire.Feed, _ error) {
 		limit, err := op.Limit(req.Limit)
 		if err != nil {
@@ -38,11 +40,13 @@ func (m *Module) feedOperation() *op.Operation {
 			return feed, err
 		case call.WantsStream():
 			call.Stream = func(ctx context.Context, send func([]byte) error) error {
-				return m.hub.serve(ctx, call, req.Filter, after, send)
+				return m.hub.serve(ctx, call, f, after, send)
 			}
 			return feed, m.hub.admit(call.Caller.ID)
 		}
-		return m.page(ctx, call, f, after, limit)
+		feed, err = m.page(ctx, call, f, after, limit)
+		feed.Access = m.access(call)
+		return feed, err
 	})
 }
 
@@ -63,9 +67,12 @@ func (m *Module) start(ctx context.Context, call *op.Call, req eventwire.FeedReq
 
 // place reads a cursor. One beyond the end, as after a restore of an older backup, would skip events.
 func place(ctx context.Context, db pg.Querier, cursor string) (int64, error) {
-	end, err := changelog.Settled(ctx, db)
-	if err != nil || cursor == eventwire.Now {
-		return end, err
+	if cursor == eventwire.Now {
+		return changelog.Settled(ctx, db)
+	}
+	end, err := changelog.Highest(ctx, db)
+	if err != nil {
+		return 0, err
 	}
 	at, err := strconv.ParseInt(cursor, 10, 64)
 	if err != nil || at < 0 || at > end {
@@ -83,12 +90,12 @@ func (m *Module) page(ctx context.Context, call *op.Call, f filter, after int64,
 		if entries, err = changelog.Between(ctx, m.pool, after, end, size); err != nil || len(entries) == 0 {
 			break
 		}
-		if s, err = m.load(ctx, call.Config, entries, f.keeps); err != nil {
+		if s, err = m.load(ctx, call.Config, entries, f.mayKeep); err != nil {
 			break
 		}
 		after = changelog.Place(&entries[len(entries)-1])
 		for _, h := range s.happenings {
-			event, err := s.show(ctx, call, h)
+			event, err := f.show(ctx, call, s, h)
 			if err != nil {
 				return feed, err
 			} else if event == nil {

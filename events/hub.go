@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/purlin/purlin/internal/changelog"
@@ -20,10 +19,15 @@ const (
 	MaxStreamsPerUser = 1000
 	// maxOffers is how many stretches may wait for one reader. A slower one reads the feed by itself.
 	maxOffers = 16
+	// maxCatchingUp is how many streams read by themselves at once. After a change of configuration they all want to.
+	maxCatchingUp = 2
 )
 
 // ErrTooManyStreams reports a live reader for whom there is no room.
 var ErrTooManyStreams = fault.TooFast("events.tooManyStreams", "You, or this host, have too many live streams open.")
+
+// confirmEvery is how soon a quiet stream ends after its token was revoked.
+const confirmEvery = time.Second
 
 var livePace = pace{poll: 100 * time.Millisecond, gather: 100 * time.Millisecond}
 
@@ -31,7 +35,9 @@ var livePace = pace{poll: 100 * time.Millisecond, gather: 100 * time.Millisecond
 // who are interested in one of its topics.
 type hub struct {
 	*Module
-	logged chan struct{}
+	logged, turns chan struct{}
+	// confirmedAt is when the follower last looked for changes of access.
+	confirmedAt time.Time
 
 	mu      sync.Mutex
 	readers map[*reader]bool
@@ -39,7 +45,14 @@ type hub struct {
 	// place is how far every reader has been offered their events.
 	place int64
 	// open counts the streams by user, and those of all under "".
-	open sync.Map
+	open map[string]int
+}
+
+func newHub(m *Module) *hub {
+	return &hub{
+		Module: m, logged: make(chan struct{}, 1), turns: make(chan struct{}, maxCatchingUp),
+		readers: map[*reader]bool{}, byTopic: map[string]map[*reader]bool{}, open: map[string]int{},
+	}
 }
 
 // reader is one stream, for as long as its caller and the configuration stay as they are.
@@ -59,17 +72,37 @@ type offer struct {
 	wanted []happening
 }
 
-func (h *hub) streams(userID string) *atomic.Int32 {
-	stored, _ := h.open.LoadOrStore(userID, &atomic.Int32{})
-	count, _ := stored.(*atomic.Int32)
-	return count
-}
-
-func (h *hub) admit(userID string) error {
-	if h.streams(userID).Load() >= MaxStreamsPerUser || h.streams("").Load() >= MaxStreams {
+// count adds to the number of a user's streams, and refuses to go past a limit.
+func (h *hub) count(userID string, more int) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.open[userID]+more > MaxStreamsPerUser || h.open[""]+more > MaxStreams {
 		return ErrTooManyStreams
 	}
+	h.open[""] += more
+	if h.open[userID] += more; h.open[userID] == 0 {
+		delete(h.open, userID)
+	}
 	return nil
+}
+
+// admit reports whether there is room for one more stream of a user, and does not take it.
+func (h *hub) admit(userID string) error {
+	if err := h.count(userID, 1); err != nil {
+		return err
+	}
+	return h.count(userID, -1)
+}
+
+// inTurn keeps the streams that read by themselves from taking every connection.
+func (h *hub) inTurn(ctx context.Context, read func() error) error {
+	select {
+	case h.turns <- struct{}{}:
+		defer func() { <-h.turns }()
+		return read()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // join adds a reader, and returns the place after which it is offered its events. end is a settled place.
@@ -131,7 +164,7 @@ func (h *hub) offer(ctx context.Context) (found int, _ error) {
 	store := h.dispatcher.Runner.Config
 	snapshot := store.Current()
 	entries, err := changelog.Read(ctx, h.pool, after, scanned)
-	if err != nil || len(entries) == 0 {
+	if err != nil || len(entries) == 0 && time.Since(h.confirmedAt) < confirmEvery {
 		return 0, err
 	}
 	s, err := h.load(ctx, snapshot, entries, func(happening) bool { return true })
@@ -141,7 +174,11 @@ func (h *hub) offer(ctx context.Context) (found int, _ error) {
 	} else if err != nil {
 		return 0, err
 	}
-	h.handOut(s, snapshot, after, changelog.Place(&entries[len(entries)-1]))
+	end := after
+	if h.confirmedAt = time.Now(); entries != nil {
+		end = changelog.Place(&entries[len(entries)-1])
+	}
+	h.handOut(s, snapshot, after, end)
 	return len(entries), nil
 }
 

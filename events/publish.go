@@ -69,14 +69,8 @@ func (m *Module) publishOperation() *op.Operation {
 	})
 }
 
-// showBusiness finishes an event whose Resource is set if the caller may see that.
-func showBusiness(call *op.Call, event *eventwire.Event, detail []byte) (*eventwire.Event, error) {
-	var p published
-	if err := json.Unmarshal(detail, &p); err != nil {
-		return nil, err
-	}
-	if event.Version, event.Data = p.Version, stdjson.RawMessage(p.Data); principals.Permits(call.Config, call.Caller, p.Permission) || p.ToViewers && event.Resource != nil && p.Roles.Includes(call.Caller) {
-		return event, nil
-	}
-	return nil, nil //nolint:nilnil // It is not for this caller.
+// fill finishes an event whose Resource is set if the caller may see that, and reports whether it is for them.
+func (p *published) fill(call *op.Call, event *eventwire.Event) bool {
+	event.Version, event.Data = p.Version, stdjson.RawMessage(p.Data)
+	return p.ToViewers && event.Resource != nil && p.Roles.Includes(call.Caller) || principals.Permits(call.Config, call.Caller, p.Permission)
 }

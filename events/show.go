@@ -1,18 +1,14 @@
 package events
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
-
-	"github.com/google/uuid"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/purlin/purlin/internal/config"
-	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
@@ -21,14 +17,20 @@ import (
 // scanned is how many entries of the change log are read at once.
 const scanned = 1000
 
-// generalTopic is that of the events which more than a resource's viewers may see.
-const generalTopic = ""
+// staffTopic is that of the events which administrators or configurators see by their role.
+const staffTopic = ""
+
+// permissionTopic is that of the events which a permission shows.
+func permissionTopic(key string) string { return "permission:" + key }
 
 // happening is an entry of the change log that is an event.
 type happening struct {
 	*wire.LogEntry
 	// ref is zero if it is about no resource.
 	ref Ref
+	// Within a stretch, published is set for a business event, and former for a change of who may see the resource.
+	published *published
+	former    Former
 }
 
 // eventType returns the type of the event that an entry is.
@@ -37,13 +39,13 @@ func eventType(entry *wire.LogEntry) string { return strings.TrimPrefix(entry.Ki
 // classify reports whether an entry is an event.
 func (m *Module) classify(entry *wire.LogEntry) (h happening, isEvent bool) {
 	if context, isBusiness := strings.CutPrefix(entry.Context, businessPrefix); isBusiness && context != "" {
-		return happening{entry, Ref{context, entry.RecordID}}, true
+		return happening{LogEntry: entry, ref: Ref{context, entry.RecordID}}, true
 	} else if isBusiness || entry.Kind == jobwire.FailedEvent {
 		return happening{LogEntry: entry}, true
 	}
 	for _, owner := range m.Owners {
 		if ref, owns := owner.About(entry); owns {
-			return happening{entry, ref}, true
+			return happening{LogEntry: entry, ref: ref}, true
 		}
 	}
 	return h, false
@@ -69,12 +71,39 @@ func (m *Module) load(ctx context.Context, snapshot *config.Snapshot, entries []
 		}
 		s.resources = append(s.resources, resources)
 	}
+	for i := range s.happenings {
+		if err := s.prepare(&s.happenings[i]); err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
 }
 
+// prepare reads once what every reader would have to.
+func (s *stretch) prepare(h *happening) error {
+	if strings.HasPrefix(h.Kind, businessPrefix) {
+		h.published = &published{}
+		return json.Unmarshal(h.Detail, h.published)
+	}
+	for _, resources := range s.resources {
+		if h.Before != nil && h.former == nil {
+			h.former = resources.Before(h.ref, h.LogEntry)
+		}
+	}
+	return nil
+}
+
+// topics lists those of an event, of which each of its readers has an interest in one.
 func (s *stretch) topics(h happening) (topics []string) {
-	if strings.HasPrefix(h.Kind, businessPrefix) || h.Kind == jobwire.FailedEvent {
-		topics = []string{generalTopic}
+	switch {
+	case h.Kind == jobwire.FailedEvent:
+		return []string{staffTopic}
+	case h.published != nil:
+		if topics = []string{staffTopic, permissionTopic(h.published.Permission)}; !h.published.ToViewers {
+			return topics
+		}
+	case h.former != nil:
+		topics = h.former.Topics()
 	}
 	for _, resources := range s.resources {
 		topics = append(topics, resources.Topics(h.ref)...)
@@ -82,35 +111,71 @@ func (s *stretch) topics(h happening) (topics []string) {
 	return topics
 }
 
+// interests lists topics, one of which every event has that the caller may see.
+func (m *Module) interests(call *op.Call, f filter) (topics []string) {
+	if op.Configurators.Allows(call.Caller) {
+		topics = []string{staffTopic}
+	}
+	for _, role := range call.Caller.Roles {
+		for _, key := range principals.RolesPart.In(call.Config)[role].Permissions {
+			topics = append(topics, permissionTopic(key))
+		}
+	}
+	for _, owner := range m.Owners {
+		topics = append(topics, owner.Interests(call, f.within)...)
+	}
+	return topics
+}
+
+func (s *stretch) resource(ctx context.Context, call *op.Call, ref Ref, entry *wire.LogEntry) (resource *eventwire.Resource, data any, err error) {
+	for _, resources := range s.resources {
+		if resource, data, err = resources.Show(ctx, call, ref, entry); resource != nil || err != nil {
+			break
+		}
+	}
+	return resource, data, err
+}
+
 // show returns the event as the caller may see it, or nil.
 func (s *stretch) show(ctx context.Context, call *op.Call, h happening) (_ *eventwire.Event, err error) {
 	event := &eventwire.Event{Cursor: h.Cursor, Type: eventType(h.LogEntry), Version: 1, At: h.At, Origin: h.Origin}
-	if h.Kind == jobwire.FailedEvent {
-		if event.Data = h.Detail; !op.Configurators.Allows(call.Caller) {
-			return nil, nil //nolint:nilnil // It is not for this caller.
-		}
-		return event, nil
-	}
-	own, isBusiness := h.LogEntry, strings.HasPrefix(h.Kind, businessPrefix)
-	if isBusiness {
-		own = nil
-	}
 	var data any
-	for _, resources := range s.resources {
-		if event.Resource == nil && err == nil {
-			event.Resource, data, err = resources.Show(ctx, call, h.ref, own)
-		}
-	}
+	var shown bool
 	switch {
-	case err != nil:
-		return nil, err
-	case isBusiness:
-		return showBusiness(call, event, h.Detail)
-	case event.Resource == nil:
-		return nil, nil //nolint:nilnil // It is not for this caller.
+	case h.Kind == jobwire.FailedEvent:
+		event.Data, shown = h.Detail, op.Configurators.Allows(call.Caller)
+	case h.published != nil:
+		event.Resource, _, err = s.resource(ctx, call, h.ref, nil)
+		shown = h.published.fill(call, event)
+	default:
+		if event.Resource, data, err = s.resource(ctx, call, h.ref, h.LogEntry); event.Resource != nil && err == nil {
+			event.Data, err = json.Marshal(data, json.Deterministic(true))
+		} else if h.former != nil && err == nil {
+			err = s.standIn(ctx, call, h, event)
+		}
+		shown = event.Resource != nil
 	}
-	event.Data, err = json.Marshal(data, json.Deterministic(true))
-	return event, err
+	if !shown || err != nil {
+		return nil, err
+	}
+	return event, nil
+}
+
+// standIn turns a change that the caller may not see into the news that its resource has left or entered
+// their view, if it has.
+func (s *stretch) standIn(ctx context.Context, call *op.Call, h happening, event *eventwire.Event) error {
+	before, err := h.former.Seen(ctx, call)
+	if err != nil {
+		return err
+	}
+	now, _, err := s.resource(ctx, call, h.ref, nil)
+	if before != nil && now == nil {
+		event.Type, event.Resource = eventwire.Leave, before
+	} else if before == nil {
+		event.Type, event.Resource = eventwire.Enter, now
+	}
+	event.Origin = wire.Origin{ActorID: op.System.ID, Source: wire.SourceSystem}
+	return err
 }
 
 // Event returns the event that an entry is, as the caller may see it now, or nil.
@@ -120,39 +185,4 @@ func (m *Module) Event(ctx context.Context, call *op.Call, entry wire.LogEntry) 
 		return nil, err
 	}
 	return s.show(ctx, call, s.happenings[0])
-}
-
-// ErrBadFilter reports a filter that names nothing.
-var ErrBadFilter = fault.Malformed("events.filter.invalid", "Context names no definition, or Id is given without it.")
-
-// filter is a checked eventwire.Filter.
-type filter struct {
-	types  []string
-	within Ref
-}
-
-func (m *Module) readFilter(call *op.Call, given eventwire.Filter) (f filter, _ error) {
-	f.types, f.within = strings.FieldsFunc(given.Types, func(r rune) bool { return r == ',' || r == ' ' }), Ref{m.context(call, given.Context), given.ID}
-	if f.within.Context == "" && (given.Context != "" || given.ID != uuid.Nil) {
-		return f, ErrBadFilter.New().At("Context")
-	}
-	return f, nil
-}
-
-func (m *Module) context(call *op.Call, key string) (id string) {
-	for _, owner := range m.Owners {
-		id = cmp.Or(id, owner.Context(call, key))
-	}
-	return id
-}
-
-// isOfType reports whether an entry is an event of this type, or of one that starts with it and a dot.
-func isOfType(entry *wire.LogEntry, name string) bool {
-	rest, starts := strings.CutPrefix(eventType(entry), name)
-	return starts && (rest == "" || rest[0] == '.')
-}
-
-func (f filter) keeps(h happening) bool {
-	return (f.within.Context == "" || f.within.Context == h.ref.Context) && (f.within.ID == uuid.Nil || f.within.ID == h.ref.ID) &&
-		(len(f.types) == 0 || slices.ContainsFunc(f.types, func(name string) bool { return isOfType(h.LogEntry, name) }))
 }

@@ -97,7 +97,7 @@ type kind struct {
 }
 
 var (
-	ofEveryKind = []string{"ID", "Key", "Kind", "Name", "Description", "DisabledByDefault", "File", "Line", "Timeout"}
+	ofEveryKind = []string{"ID", "Key", "Kind", "Name", "Description", "DisabledByDefault", "File", "Line", "Timeout", "EventPermissions"}
 	hookKind    = kind{DefaultHookTimeout, MaxHookTimeout, []string{"Entity", "On", "Reads", "ReadsByID"}, (*active).addHook}
 )
 
@@ -124,6 +124,8 @@ func (a *active) add(f *function) error {
 		return errors.New("another function has this key")
 	case a.byID[f.ID] != nil:
 		return errors.New("another function has this id")
+	case slices.ContainsFunc(f.EventPermissions, func(key string) bool { return !principals.PermissionPattern.MatchString(key) }):
+		return errors.New("the Permission of an event that it publishes must be dotted, as in helpdesk.open")
 	case len(f.Name) > model.MaxLabelLength || len(f.Description) > MaxDetailLength:
 		return fmt.Errorf("a name has %d bytes at most, and a description %d", model.MaxLabelLength, MaxDetailLength)
 	}

@@ -62,7 +62,7 @@ func Permissions(snapshot *config.Snapshot) map[string][]string {
 	askers := map[string][]string{}
 	if a := part.In(snapshot); a != nil {
 		for _, f := range a.Functions {
-			for _, key := range f.Permissions {
+			for _, key := range slices.Concat(f.Permissions, f.EventPermissions) {
 				askers[key] = append(askers[key], f.Key)
 			}
 		}

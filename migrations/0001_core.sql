@@ -51,7 +51,9 @@ CREATE TABLE purlin.changes (
     source text NOT NULL,
     function text NOT NULL,
     reason text NOT NULL,
-    detail json NOT NULL
+    detail json NOT NULL,
+    -- What decided who may see the resource, if the change may have altered that.
+    before json
 );
 CREATE INDEX changes_by_record ON purlin.changes (record_id, version) WHERE record_id IS NOT NULL;
 -- The audit trail is every entry that is not of a record.

@@ -58,9 +58,16 @@ func (c *Client) Login(ctx context.Context, userNameOrEmail, password string) er
 	return nil
 }
 
-func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+func (c *Client) checkURL() error {
 	if !strings.HasPrefix(c.URL, "http://") && !strings.HasPrefix(c.URL, "https://") {
-		return nil, fmt.Errorf("the host's address %q must start with http:// or https://", c.URL)
+		return fmt.Errorf("the host's address %q must start with http:// or https://", c.URL)
+	}
+	return nil
+}
+
+func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+	if err := c.checkURL(); err != nil {
+		return nil, err
 	}
 	if key == "" && method != http.MethodGet {
 		key = uuid.Must(uuid.NewV7()).String()
@@ -83,21 +90,30 @@ func (c *Client) call(ctx context.Context, key, method, path string, body []byte
 }
 
 func (c *Client) send(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+	header := http.Header{"Content-Type": {"application/json"}}
+	if key != "" {
+		header.Set(wire.KeyHeader, key)
+	}
+	response, err := c.do(ctx, method, path, body, header)
+	if err != nil {
+		return nil, err
+	}
+	return c.unwrap(response)
+}
+
+func (c *Client) do(ctx context.Context, method, path string, body []byte, header http.Header) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+wire.BasePath+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	if c.Token != "" {
+	if request.Header = header; c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	if key != "" {
-		request.Header.Set(wire.KeyHeader, key)
-	}
-	response, err := cmp.Or(c.HTTP, http.DefaultClient).Do(request)
-	if err != nil {
-		return nil, err
-	}
+	return cmp.Or(c.HTTP, http.DefaultClient).Do(request)
+}
+
+// unwrap reads an answer's envelope, and closes it.
+func (c *Client) unwrap(response *http.Response) ([]byte, error) {
 	defer func() { _ = response.Body.Close() }()
 	var envelope wire.Envelope
 	if err := json.NewDecoder(response.Body).Decode(&envelope); err != nil || !envelope.Success && len(envelope.Errors) == 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/google/uuid"
@@ -55,22 +56,43 @@ func (t EventType[T]) Stage(w *Work, about *eventwire.Resource, data T) {
 	w.join("events", request)
 }
 
-// Event is an event with its data read. Its Version may be an earlier one, whose JSON is in Event.Data.
+// Publishes says that a function publishes events of a type. That enters their Permission in the
+// catalog, so that a role can be granted it.
+func Publishes[T any](t EventType[T]) Option {
+	return func(f *functionwire.Function) {
+		if t.Permission != "" {
+			f.EventPermissions = append(f.EventPermissions, t.Permission)
+		}
+	}
+}
+
+// Event is an event with its data read. If its Version is another than its type's, Data has only
+// what still fits, and Event.Data has the JSON.
 type Event[T any] struct {
 	eventwire.Event
 	Data T
 }
 
-// OnEvent declares a trigger that runs for each event of a type, in order for one record.
+// Read reads the data of an event of this type.
+func (t EventType[T]) Read(given eventwire.Event) (Event[T], error) {
+	event := Event[T]{Event: given}
+	if err := unmarshalExact(given.Data, &event.Data); err != nil && event.Version == max(t.Version, 1) {
+		return event, fmt.Errorf("read the event %s at %s: %w", given.Type, given.Cursor, err)
+	}
+	return event, nil
+}
+
+// OnEvent declares a trigger that runs for each event of a type, or of one whose name goes on after a dot, in order for one record.
 func OnEvent[T any](key string, of EventType[T], trigger func(context.Context, Event[T]) error, options ...Option) Function {
 	f := declare(key, functionwire.Trigger, options)
 	f.declared.Event = cmp.Or(of.Name, "?")
 	f.run = inBackground(func(ctx context.Context, input []byte) error {
-		var event Event[T]
-		if err := json.Unmarshal(input, &event.Event); err != nil {
+		var given eventwire.Event
+		if err := json.Unmarshal(input, &given); err != nil {
 			return err
 		}
-		if err := unmarshalExact(event.Event.Data, &event.Data); err != nil && event.Version == max(of.Version, 1) {
+		event, err := of.Read(given)
+		if err != nil {
 			return badArguments{err}
 		}
 		return trigger(ctx, event)

@@ -29,21 +29,26 @@ func list[T any](ctx context.Context, path string, request any) (wire.Page[T], e
 	return query[wire.Page[T]](ctx, path, request)
 }
 
-// query makes a GET. The request's members, all of them scalars, go in the query string.
-func query[T any](ctx context.Context, path string, request any) (result T, _ error) {
+// query makes a GET.
+func query[T any](ctx context.Context, path string, request any) (result T, err error) {
+	if path, err = withQuery(path, request); err != nil {
+		return result, err
+	}
+	return ask[T](ctx, http.MethodGet, path, nil)
+}
+
+// withQuery puts a request's members, all of them scalars, in the query string.
+func withQuery(path string, request any) (string, error) {
 	var members map[string]any
 	encoded, err := json.Marshal(request)
 	if err == nil {
 		err = unmarshalExact(encoded, &members)
 	}
-	if err != nil {
-		return result, err
-	}
 	values := url.Values{}
 	for name, member := range members {
 		values.Set(name, fmt.Sprint(member))
 	}
-	return ask[T](ctx, http.MethodGet, path+"?"+values.Encode(), nil)
+	return path + "?" + values.Encode(), err
 }
 
 // listWhole gets a list that always fits in one page.

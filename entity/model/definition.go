@@ -63,6 +63,8 @@ type Definition struct {
 	display    []displayPiece
 	statements []statement
 	search     []SearchTarget
+	// decideView holds the viewInputs.
+	decideView []*field.Field
 	// statementInputs holds the fields that each named statement reads.
 	statementInputs [][]*field.Field
 	// roles holds the roles that the declaration names, each after the member that does.

@@ -116,7 +116,7 @@ func (s *Save) entries() (entries []wire.LogEntry) {
 		if entry.RecordID, entry.Version, entry.Reason = s.ID, s.version(), s.Reason; after != nil {
 			entry.At, entry.Version = after[model.SlotUpdatedAt].Time(), after.Version()
 		}
-		if s.Past != nil {
+		if entry.Before = s.View.Before(before, after); s.Past != nil {
 			entry.OnBehalfOfID, entry.Source = cmp.Or(entry.OnBehalfOfID, entry.ActorID), wire.SourceImport
 			entry.ActorID, entry.Reason = actorOf(s.Past[i]), s.Past[i].Reason
 		}

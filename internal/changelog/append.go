@@ -11,8 +11,8 @@ import (
 
 // Entries collects what one transaction appends. Its zero value is empty.
 type Entries struct {
-	at, version, record, correlation, detail, depth, quiet pg.Array
-	texts                                                  [7]pg.Array
+	at, version, record, correlation, detail, depth, quiet, before pg.Array
+	texts                                                          [7]pg.Array
 }
 
 // Len returns how many there are.
@@ -27,6 +27,11 @@ func (l *Entries) Add(e *wire.LogEntry) {
 	l.detail.AddBytes(e.Detail)
 	l.depth.Add(value.OfInt(int64(e.Depth)))
 	l.quiet.Add(value.OfBool(e.Quiet))
+	if e.Before == nil {
+		l.before.Add(value.Value{})
+	} else {
+		l.before.AddBytes(e.Before)
+	}
 	for i, text := range [...]string{e.Kind, e.Context, e.ActorID, e.OnBehalfOfID, string(e.Source), e.Function, e.Reason} {
 		l.texts[i].Add(value.OfText(text))
 	}
@@ -42,12 +47,13 @@ func (l *Entries) Queue(batch *pgx.Batch) {
 	for i := range l.texts {
 		args = append(args, &l.texts[i])
 	}
-	args = append(args, &l.depth, &l.quiet)
+	args = append(args, &l.depth, &l.quiet, &l.before)
 	batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, 0)`, pg.LockChangeLog)
 	batch.Queue(`
 		INSERT INTO purlin.changes (at, version, record_id, correlation_id, detail,
-		                            kind, context, actor_id, on_behalf_of_id, source, function, reason, depth, quiet)
+		                            kind, context, actor_id, on_behalf_of_id, source, function, reason, depth, quiet, before)
 		SELECT unnest($1::timestamptz[]), unnest($2::bigint[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::json[]),
 		       unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]),
-		       unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::bigint[]), unnest($14::boolean[])`, args...)
+		       unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::bigint[]), unnest($14::boolean[]),
+		       unnest($15::json[])`, args...)
 }

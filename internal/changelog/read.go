@@ -20,13 +20,15 @@ const MaxPageBytes = 16 << 20
 const maxWatchDelay = 100 * time.Millisecond
 
 const columns = `id::text, at, version, record_id, correlation_id, kind, context,
-	actor_id, on_behalf_of_id, source, function, reason, depth, quiet, detail`
+	actor_id, on_behalf_of_id, source, function, reason, depth, quiet, detail, before`
 
 // Read returns the entries after an id, in order. It never passes over an entry that commits
 // later, so the last Cursor is always a safe place to go on from.
 func Read(ctx context.Context, db pg.Querier, after int64, limit int) ([]wire.LogEntry, error) {
-	highest, err := Settled(ctx, db)
-	if err != nil {
+	highest, err := Highest(ctx, db)
+	if err != nil || highest <= after {
+		return nil, err
+	} else if err := awaitAppenders(ctx, db); err != nil {
 		return nil, err
 	}
 	return Between(ctx, db, after, highest, limit)
@@ -55,9 +57,16 @@ func Place(entry *wire.LogEntry) int64 {
 	return id
 }
 
+// Highest returns the highest id that has committed. Lower ones may still be to come.
+func Highest(ctx context.Context, db pg.Querier) (highest int64, err error) {
+	err = db.QueryRow(ctx, `SELECT COALESCE(max(id), 0) FROM purlin.changes`).Scan(&highest)
+	return highest, err
+}
+
 // Settled returns an id up to which every entry that will ever commit has done so.
-func Settled(ctx context.Context, db pg.Querier) (highest int64, _ error) {
-	if err := db.QueryRow(ctx, `SELECT COALESCE(max(id), 0) FROM purlin.changes`).Scan(&highest); err != nil {
+func Settled(ctx context.Context, db pg.Querier) (int64, error) {
+	highest, err := Highest(ctx, db)
+	if err != nil {
 		return 0, err
 	}
 	return highest, awaitAppenders(ctx, db)
@@ -139,12 +148,12 @@ func collect(rows pgx.Rows, err error) ([]wire.LogEntry, error) {
 	for size := 0; size < MaxPageBytes && rows.Next(); {
 		var e wire.LogEntry
 		err := rows.Scan(&e.Cursor, &e.At, &e.Version, &e.RecordID, &e.CorrelationID, &e.Kind, &e.Context,
-			&e.ActorID, &e.OnBehalfOfID, &e.Source, &e.Function, &e.Reason, &e.Depth, &e.Quiet, (*[]byte)(&e.Detail))
+			&e.ActorID, &e.OnBehalfOfID, &e.Source, &e.Function, &e.Reason, &e.Depth, &e.Quiet, (*[]byte)(&e.Detail), &e.Before)
 		if err != nil {
 			return nil, err
 		}
 		e.At = e.At.UTC()
-		entries, size = append(entries, e), size+len(e.Detail)
+		entries, size = append(entries, e), size+len(e.Detail)+len(e.Before)
 	}
 	return entries, rows.Err()
 }

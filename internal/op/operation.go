@@ -45,6 +45,8 @@ type Spec struct {
 	Serves bool
 	// Live keeps the answer from being stored for a later attempt of the function that asked.
 	Live bool
+	// Events describes the server-sent events of an operation that may set Call.Stream.
+	Events string
 }
 
 // Operation is a declared use case.

@@ -52,6 +52,8 @@ type LogEntry struct {
 	Depth  int  `json:",omitzero"`
 	Quiet  bool `json:",omitzero"`
 	Detail json.RawMessage
+	// Before is what decided who may see the resource, if the change may have altered that. Only the host reads it.
+	Before []byte `json:"-"`
 }
 
 // LogRequest asks for the entries after a cursor; with none, from the start.

@@ -35,6 +35,14 @@ type Resource struct {
 	ID      uuid.UUID `json:"Id"`
 }
 
+// The events that stand in for a change which the reader may not see. They have no Data, and name no user.
+const (
+	// Leave is about a record that the reader could view before a change, and cannot now.
+	Leave = "record.Leave"
+	// Enter is about a record that a hidden responsibility has brought into the reader's view.
+	Enter = "record.Enter"
+)
+
 // RecordData is the Data of the events "record.Create" to "record.Delete". Reason and Changes need ViewHistory.
 type RecordData struct {
 	RowVersion string
@@ -77,6 +85,9 @@ type Feed struct {
 	NextCursor string
 	// HasMore is set unless the page has reached the end of the feed.
 	HasMore bool
+	// Access changes with the reader's roles and groups, and with the workspace's access statements and
+	// field roles. Records may then have entered or left the reader's view with no event.
+	Access string
 }
 
 // Consumer is a reader whose place in the feed the host keeps. Each user has their own.

@@ -49,6 +49,8 @@ type Function struct {
 
 	AnyAuthenticatedUser bool     `json:",omitzero" option:"access declaration"`
 	Permissions          []string `json:",omitzero" option:"access declaration"`
+	// EventPermissions are those that show the events which it publishes.
+	EventPermissions []string `json:",omitzero"`
 	// Arguments is the JSON Schema of the arguments of a command or a job.
 	Arguments json.RawMessage `json:",omitzero"`
 
