@@ -126,9 +126,13 @@ func TestReaderLearnsThatARecordHasLeftTheirView(t *testing.T) {
 	Equal(t, true, strings.Contains(ofOwner()[0], `"title":{"Old":"no longer hers","New":null}`))
 	Equal(t, nil, ofBob())
 
+	ws.Define(`{Key: memo, Access: [{Role: everyone, Allow: [View], Where: "user.Id == 'ann'"}]}`)
+	ws.TryDelete(ws.Archive(ws.Create("memo", Values{}))).OK()
+	Equal(t, []string{left}, told(ann.Feed("0", "Context=memo").Items))
+
 	// What a deleted record would be under other rules is not known, and so not guessed.
 	ws.Define(strings.Replace(deal, "record.holder == user.Id", `"record.title != 'no longer hers'"`, 1))
-	Equal(t, nil, told(ann.Feed("0", "").Items))
+	Equal(t, nil, told(ann.Feed("0", "Context=deal").Items))
 }
 
 func TestFilters(t *testing.T) {

@@ -30,7 +30,7 @@ func (d *Definition) viewInputs() (inputs []*field.Field) {
 // Before writes what decided who may view a record, as {"FIELD ID": value}. It returns nil unless a
 // change may alter that. after is nil for a delete.
 func (d *Definition) Before(before, after Row) []byte {
-	if before == nil || !slices.ContainsFunc(d.decideView, func(f *field.Field) bool { return after == nil || before[f.Slot] != after[f.Slot] }) {
+	if before == nil || after != nil && !slices.ContainsFunc(d.decideView, func(f *field.Field) bool { return before[f.Slot] != after[f.Slot] }) {
 		return nil
 	}
 	kept := []byte{'{'}

@@ -19,6 +19,7 @@ func main() {
 		sdk.Command("ticket.open", open, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.close", closeTicket, sdk.Permission("helpdesk.close")),
 		sdk.Command("customer.welcome", welcome, sdk.AnyAuthenticatedUser()),
+		sdk.Command("ticket.escalate", escalate, sdk.AnyAuthenticatedUser(), sdk.Publishes(escalated)),
 		sdk.Endpoint("backlog", http.HandlerFunc(backlog), sdk.AnyAuthenticatedUser()),
 	)
 }
