@@ -66,6 +66,9 @@ func (s *Subscription) delivery(h happening) *jobs.Job {
 	return &job
 }
 
+// IsExactly reports whether an entry is an event of this type, and not of one below it.
+func IsExactly(entry *wire.LogEntry, name string) bool { return eventType(entry) == name }
+
 // Delivered returns the entry that a job is to deliver.
 func (m *Module) Delivered(ctx context.Context, job *jobs.Job) (wire.LogEntry, error) {
 	var delivery Delivery

@@ -41,6 +41,8 @@ type active struct {
 	// byKind lists the functions of each kind in the order of their declaration.
 	byKind map[functionwire.Kind][]*function
 	reads  map[binding]save.Reads
+	// mistakes is nil unless a declaration is not valid.
+	mistakes *fault.Error
 }
 
 type binding struct {
@@ -52,14 +54,17 @@ type binding struct {
 type function struct {
 	functionwire.Function
 	index int
+	// mistake is set if it is not valid. It then fails every call, and the others run.
+	mistake error
 	// These hold ids where the declaration has keys.
 	definition       string
 	reads, readsByID []string
 	arguments        *jsoncheck.Schema
 }
 
-// newActive checks a build's declarations. Each mistake is reported at its line.
-func newActive(stored storedBuild) (*active, error) {
+// newActive checks a build's declarations. No build with mistakes is activated, but one that is active
+// already may break a rule that came later, which must not keep the host from serving.
+func newActive(stored storedBuild) *active {
 	a := &active{
 		Build: stored.Build, digest: stored.digest, filesDigest: stored.source.FilesDigest(), names: stored.names,
 		byKey: map[string]*function{}, byID: map[string]*function{}, byKind: map[functionwire.Kind][]*function{}, reads: map[binding]save.Reads{},
@@ -69,10 +74,25 @@ func newActive(stored storedBuild) (*active, error) {
 	for i, declared := range stored.Functions {
 		f := &function{Function: declared, index: i}
 		if err := a.add(f); err != nil {
-			problems.Add(atDeclaration(declared, err.Error()))
+			problem := atDeclaration(declared, err.Error())
+			f.mistake = outdated(problem)
+			problems.Add(problem)
 		}
 	}
-	return a, problems.Err()
+	a.mistakes = problems.Fault()
+	return a
+}
+
+// problem says why this host cannot run all of the build, or is nil.
+func (a *active) problem() error {
+	if a.mistakes != nil {
+		return outdated(a.mistakes)
+	}
+	return a.epoch.Unavailable()
+}
+
+func outdated(mistakes *fault.Error) error {
+	return errors.New("the active build breaks a rule of this version of Purlin, so deploy one that is mended: " + mistakes.Error())
 }
 
 func atDeclaration(f functionwire.Function, mistake string) *fault.Error {
@@ -113,11 +133,20 @@ var kinds = map[functionwire.Kind]kind{
 		[]string{"Entity", "On", "Event", "FunctionWrites", "Attempts", "Backoff"}, (*active).addTrigger},
 }
 
+// add binds even a function that is not valid, so that the saves and events which need it do not pass it by.
 func (a *active) add(f *function) error {
 	k, known := kinds[f.Kind]
-	switch f.ID = cmp.Or(f.ID, f.Key); {
-	case !known:
+	if !known {
 		return errors.New("it was not made by one of the SDK's declarations")
+	}
+	f.ID, f.Timeout = cmp.Or(f.ID, f.Key), cmp.Or(f.Timeout, k.usualTimeout.Milliseconds())
+	mistake := a.checkDeclaration(f, k)
+	a.byKey[f.Key], a.byID[f.ID], a.byKind[f.Kind] = f, f, append(a.byKind[f.Kind], f)
+	return cmp.Or(mistake, k.add(a, f))
+}
+
+func (a *active) checkDeclaration(f *function, k kind) error {
+	switch {
 	case !model.CodePattern.MatchString(f.Key) || !model.CodePattern.MatchString(f.ID):
 		return errors.New("a key or an id has letters, digits and the signs _.- and starts with a letter")
 	case a.byKey[f.Key] != nil:
@@ -129,16 +158,15 @@ func (a *active) add(f *function) error {
 	case len(f.Name) > model.MaxLabelLength || len(f.Description) > MaxDetailLength:
 		return fmt.Errorf("a name has %d bytes at most, and a description %d", model.MaxLabelLength, MaxDetailLength)
 	}
-	a.byKey[f.Key], a.byID[f.ID], a.byKind[f.Kind] = f, f, append(a.byKind[f.Kind], f)
 	for member, given := range reflect.ValueOf(f.Function).Fields() {
 		if !given.IsZero() && !slices.Contains(ofEveryKind, member.Name) && !slices.Contains(k.takes, member.Name) {
 			return fmt.Errorf("a function of kind %s takes no %s", f.Kind, cmp.Or(member.Tag.Get("option"), member.Name))
 		}
 	}
-	if f.Timeout = cmp.Or(f.Timeout, k.usualTimeout.Milliseconds()); f.Timeout < 0 || f.Timeout > k.longestTimeout.Milliseconds() {
+	if f.Timeout < 0 || f.Timeout > k.longestTimeout.Milliseconds() {
 		return fmt.Errorf("its time-out must be from 1ms to %v", k.longestTimeout)
 	}
-	return k.add(a, f)
+	return nil
 }
 
 func (f *function) checkAccess() error {

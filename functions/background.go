@@ -16,7 +16,9 @@ import (
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/runs"
+	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
 	"github.com/purlin/purlin/sdk/wire/link"
@@ -29,8 +31,16 @@ const (
 	DefaultBackoff           = time.Second
 )
 
-// unavailablePause is how long a job waits after it came to a host that has no program yet.
-const unavailablePause = 5 * time.Second
+// How long a job waits after it came to a host that has no program or no database, and while its declaration is not valid.
+const (
+	unavailablePause = time.Second
+	mistakePause     = 30 * time.Second
+)
+
+func (m *Module) hasProgram() bool {
+	a := part.In(m.dispatcher.Runner.Config.Current())
+	return a == nil || a.epoch.Unavailable() == nil
+}
 
 // addBackground checks what jobs and triggers share.
 func (f *function) addBackground() error {
@@ -60,18 +70,30 @@ func (m *Module) worker(kind functionwire.Kind, input func(context.Context, *exe
 					continue
 				}
 			}
-			if known := fault.From(err); err != nil && e.failure == nil && known != nil {
-				e.fail(known, true)
-			} else if err != nil && e.failure == nil {
-				m.log.Warn("a job could not be started", "job", job.ID, "error", err)
-				e.fail(ErrUnavailable.New(), false)
-			}
-			if e.a != nil && e.a.epoch.Unavailable() != nil && e.failure != nil {
-				return jobs.Outcome{Run: e.run, Spared: true, NotBefore: unavailablePause}
-			}
-			return jobs.Outcome{Run: e.run, Final: e.refused && !mayPass(e.failure)}
+			return e.outcome(ctx, err)
 		}
 	}
+}
+
+// outcome says what follows from how an attempt ended, or from why it did not begin.
+func (e *execution) outcome(ctx context.Context, err error) jobs.Outcome {
+	if known := fault.From(err); e.failure == nil && known != nil {
+		e.fail(known, true)
+	} else if e.failure == nil && err != nil {
+		if e.fail(ErrUnavailable.New(), false); ctx.Err() == nil {
+			e.log.Warn("a job could not be started", "job", e.job.ID, "error", err)
+		}
+	}
+	switch {
+	case e.failure == nil:
+	case e.refused && !mayPass(e.failure):
+		return jobs.Outcome{Run: e.run, Final: true}
+	case e.f.mistake != nil:
+		return jobs.Outcome{Run: e.run, Spared: true, NotBefore: mistakePause}
+	case e.a.epoch.Unavailable() != nil, pg.IsDisconnect(err), errors.Is(e.failure, txn.ErrUnreachable), errors.Is(e.failure, txn.ErrOutcomeUnknown):
+		return jobs.Outcome{Run: e.run, Spared: true, NotBefore: unavailablePause}
+	}
+	return jobs.Outcome{Run: e.run}
 }
 
 // mayPass reports whether a refusal is one that another attempt need not meet.

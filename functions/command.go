@@ -47,6 +47,9 @@ func (f *function) compileArguments() (err error) {
 
 // checkArguments takes well-formed JSON.
 func (f *function) checkArguments(arguments []byte) error {
+	if f.mistake != nil { // It may have no schema, and its call fails with the cause.
+		return nil
+	}
 	var unknown, unfit fault.List
 	for _, mismatch := range f.arguments.Check(arguments) {
 		if mismatch.Unknown != "" {

@@ -52,7 +52,7 @@ func (m *Module) planDeploy(ctx context.Context, request section.Request) (plan 
 	if err != nil {
 		return plan, err
 	}
-	if current := part.In(request.Draft); current != nil && current.digest == b.digest && current.epoch.Unavailable() == nil {
+	if current := part.In(request.Draft); current != nil && current.digest == b.digest && current.problem() == nil {
 		warn(request.Call, current.Diagnostics)
 		return section.Plan{Draft: request.Draft}, nil
 	}
@@ -107,7 +107,9 @@ func (m *Module) compile(ctx context.Context, b *storedBuild) (*candidate, error
 		errs, warnings := vet.Check(build.Module, b.source.Files)
 		problems.Add(errs)
 		b.Diagnostics = build.Diagnostics(functionwire.Warning, warnings)
-		c, err = m.launch(artifact, *b)
+		if c, err = m.launch(artifact, *b); err == nil {
+			problems.Add(c.mistakes)
+		}
 	}
 	if err != nil {
 		_ = os.Remove(artifact)
@@ -160,7 +162,7 @@ func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candid
 	}
 }
 
-// verify starts the candidate, and checks what it declares.
+// verify starts the candidate, and reads what it declares.
 func verify(candidate *epoch.Epoch, b *storedBuild) (*active, error) {
 	manifest, err := candidate.Manifest()
 	if failed, ok := errors.AsType[*epoch.StartError](err); ok {
@@ -179,7 +181,7 @@ func verify(candidate *epoch.Epoch, b *storedBuild) (*active, error) {
 	if problems.Err() != nil {
 		return nil, problems.Err()
 	}
-	next, err := newActive(*b)
+	next := newActive(*b)
 	next.epoch = candidate
-	return next, err
+	return next, nil
 }

@@ -80,6 +80,10 @@ func (e *execution) record() {
 
 // execute fills in the run. It gives config.ErrStale if a deploy came between, and nothing has run.
 func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) {
+	if e.job != nil && e.f.Timeout != int64(e.job.Timeout) {
+		e.f = new(*e.f)
+		e.f.Timeout = int64(e.job.Timeout)
+	}
 	invocation, began := e.invocation(e.a, e.f, e.call, input, nil), time.Now()
 	gateway := invocation.Gateway
 	invocation.Stop, invocation.Log = stop, e.note
@@ -87,14 +91,13 @@ func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) 
 		if asked.Method == link.ReportProgress {
 			return e.report(ctx, body)
 		}
+		ctx, cancel := until(ctx, stop)
+		defer cancel()
 		answer := gateway(ctx, asked, body)
 		if answer.Head != nil {
 			e.noteRefusal(asked.Path, body, answer.Head)
 		}
 		return answer
-	}
-	if e.job != nil {
-		invocation.Timeout = int64(e.job.Timeout)
 	}
 	var answer link.Message
 	running, err := e.a.epoch.Start(invocation)
@@ -113,12 +116,30 @@ func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) 
 	return nil, failure
 }
 
+// until returns a context that also ends when stop, which may be nil, is closed.
+func until(parent context.Context, stop <-chan struct{}) (context.Context, context.CancelFunc) {
+	if stop == nil {
+		return parent, func() {}
+	}
+	ctx, cancel := context.WithCancel(parent)
+	go func() {
+		select {
+		case <-stop:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
 func (e *execution) fail(failure *fault.Error, refused bool) {
 	e.failure, e.refused, e.run.FailureCode = failure, refused, failure.Problems[0].Code
 	for _, p := range failure.Problems[:min(len(failure.Problems), MaxRunErrors)] {
 		kept := jobwire.RunError{Code: p.Code, Message: p.Message, Field: p.Field}
 		if i := slices.IndexFunc(e.refusals, func(r jobwire.RunError) bool { return r.Code == p.Code && r.Field == p.Field }); i >= 0 {
-			kept.DefinitionID, kept.FieldID = e.refusals[i].DefinitionID, e.refusals[i].FieldID
+			if kept.DefinitionID, kept.FieldID = e.refusals[i].DefinitionID, e.refusals[i].FieldID; kept.DefinitionID == "" {
+				kept = jobwire.RunError{Code: p.Code} // The run of the function that it called knows who may read the rest.
+			}
 		}
 		kept.Message, kept.Field = fmt.Sprintf("%.*s", MaxLineLength, kept.Message), fmt.Sprintf("%.*s", MaxLineLength, kept.Field)
 		e.run.Errors = append(e.run.Errors, kept)
@@ -149,7 +170,8 @@ func (e *execution) report(ctx context.Context, body []byte) link.Message {
 }
 
 var (
-	entityPath = regexp.MustCompile(`^entity/(\w+)/`)
+	entityPath   = regexp.MustCompile(`^entity/(\w+)/`)
+	functionPath = regexp.MustCompile(`^(commands|actions)/`)
 	// refusedField reads "Steps[1].Values.lines[0].qty", of which any part may be missing.
 	refusedField = regexp.MustCompile(`^(?:Steps\[(\d+)\]\.?)?(?:(?:Target\.)?Values\.)?(\w*)(?:\[\d+\](\.\w+))?`)
 )
@@ -172,6 +194,8 @@ func (e *execution) noteRefusal(path string, body, head []byte) {
 		}
 		if known := e.a.names.Entities[key]; known.ID != "" {
 			refusals = append(refusals, jobwire.RunError{Code: p.Code, Field: p.Field, DefinitionID: known.ID, FieldID: known.Fields[parts[2]+parts[3]].ID})
+		} else if functionPath.MatchString(path) {
+			refusals = append(refusals, jobwire.RunError{Code: p.Code, Field: p.Field})
 		}
 	}
 	e.mu.Lock()

@@ -79,6 +79,8 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 	m.Settings.Register(dispatcher.Runner.Config)
 	queue.Work(jobwire.Trigger, m.worker(functionwire.Trigger, m.triggerInput))
 	queue.Work(jobwire.Function, m.worker(functionwire.Job, func(_ context.Context, e *execution) ([]byte, error) { return e.job.Arguments, nil }))
+	queue.Gate(jobwire.Trigger, m.hasProgram)
+	queue.Gate(jobwire.Function, m.hasProgram)
 	config.Register(dispatcher.Runner.Config, part, m.load)
 	return m, nil
 }
@@ -113,8 +115,8 @@ func (m *Module) load(ctx context.Context, db pg.Querier, next *config.Snapshot)
 		if err != nil {
 			return nil, err
 		}
-		if current, err = newActive(stored); err != nil {
-			return nil, err
+		if current = newActive(stored); current.mistakes != nil {
+			m.log.Error("some functions cannot run", "build", id, "cause", outdated(current.mistakes))
 		}
 		if current.epoch, err = m.epochOf(ctx, db, id); err != nil {
 			return nil, err

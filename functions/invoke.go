@@ -76,7 +76,7 @@ func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte,
 	snapshot := call.Config
 	return epoch.Invocation{
 		Invoke: link.Invoke{Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Groups: call.Caller.Groups, Seed: seed},
-		Input:  input,
+		Input:  input, Barred: f.mistake,
 		Gateway: func(ctx context.Context, asked link.Call, body []byte) link.Message {
 			if asked.Method == link.ReadSecret {
 				return a.readSecret(snapshot, asked.Path)

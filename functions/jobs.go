@@ -85,11 +85,16 @@ func (m *Module) jobOperations() []*op.Operation {
 		}),
 		op.Transactional(op.Spec{
 			Name: "jobs.again", Method: http.MethodPost, Path: path + "/again", Access: op.SignedIn,
-			Summary: "Run a job that has ended again, as a new job", Errors: []*fault.Code{jobs.ErrNoJob, jobs.ErrUnended},
+			Summary: "Run a job that has ended again, as a new job", Errors: []*fault.Code{jobs.ErrNoJob, jobs.ErrUnended, ErrNoFunction, ErrDisabled},
 		}, func(ctx context.Context, call *op.Call, tx *txn.Tx, _ wire.None) (jobwire.Enqueued, error) {
 			job, err := namedJob(ctx, call, tx.DB())
 			if err != nil {
 				return jobwire.Enqueued{}, err
+			}
+			if a := part.In(call.Config); job.Kind != jobwire.Webhook && (a == nil || a.byID[job.Name] == nil) {
+				return jobwire.Enqueued{}, ErrNoFunction
+			} else if job.Kind != jobwire.Webhook && !a.byID[job.Name].isEnabled(call.Config) {
+				return jobwire.Enqueued{}, ErrDisabled
 			}
 			return m.queue.Again(call, tx, job)
 		}),
@@ -100,7 +105,7 @@ func (m *Module) enqueue(call *op.Call, req jobwire.EnqueueRequest) (result jobw
 	_, f, err := published(call, functionwire.Job)
 	if err != nil {
 		return result, nil, err
-	} else if req.DelaySeconds < 0 || req.DelaySeconds > jobs.MaxDelay.Seconds() {
+	} else if !isWithin(req.DelaySeconds, jobs.MaxDelay) {
 		return result, nil, ErrBadTiming.New().At("DelaySeconds")
 	}
 	cause := call.Cause()
@@ -110,7 +115,12 @@ func (m *Module) enqueue(call *op.Call, req jobwire.EnqueueRequest) (result jobw
 	return jobwire.Enqueued{JobID: job.ID}, func(tx *txn.Tx) { m.queue.Enqueue(tx, job) }, f.checkArguments(job.Arguments)
 }
 
-// namedJob finds the job in the call's path. Configurators and functions reach every job, and
+// isWithin is false for NaN too.
+func isWithin(seconds float64, most time.Duration) bool {
+	return seconds >= 0 && seconds <= most.Seconds()
+}
+
+// namedJob finds the job in the call's path. Configurators reach every job, and
 // others those that they enqueued themselves, for as long as they still could.
 func namedJob(ctx context.Context, call *op.Call, db pg.Querier) (jobs.Stored, error) {
 	id, _ := uuid.Parse(call.Param("id")) // No job has the zero id.
@@ -130,7 +140,7 @@ func namedJob(ctx context.Context, call *op.Call, db pg.Querier) (jobs.Stored, e
 }
 
 func (m *Module) watch(ctx context.Context, call *op.Call, req jobwire.WatchRequest) (jobwire.Job, error) {
-	if req.WaitSeconds < 0 || req.WaitSeconds > MaxWait.Seconds() {
+	if !isWithin(req.WaitSeconds, MaxWait) {
 		return jobwire.Job{}, ErrBadTiming.New().At("WaitSeconds")
 	}
 	deadline := time.Now().Add(time.Duration(req.WaitSeconds * float64(time.Second)))

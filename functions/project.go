@@ -70,16 +70,7 @@ func (m *Module) projectOperations() []*op.Operation {
 			b, err := m.namedBuild(ctx, call)
 			return functionwire.BuildSource{Build: b.Build, Files: b.source.Files}, err
 		}),
-		op.Read(op.Spec{
-			Name: "project.surface", Method: http.MethodGet, Path: "admin/project/developer-surface", Access: op.Configurators,
-			Summary: "Get the generated schema package, and the active build's functions",
-		}, func(_ context.Context, call *op.Call, _ wire.None) (surface functionwire.Surface, err error) {
-			if surface.Contract = link.Contract; part.In(call.Config) != nil {
-				surface.Functions = part.In(call.Config).Functions
-			}
-			surface.Schema, _, err = build.Schema(model.Part.In(call.Config), nil)
-			return surface, err
-		}),
+		m.surfaceOperation(),
 	})
 }
 
@@ -87,7 +78,7 @@ func status(_ context.Context, call *op.Call, _ wire.None) (functionwire.Project
 	s := functionwire.ProjectStatus{Platform: build.Platform, Contract: link.Contract, Ready: true}
 	if current := part.In(call.Config); current != nil {
 		s.ActiveBuildID = &current.ID
-		if reason := current.epoch.Unavailable(); reason != nil {
+		if reason := current.problem(); reason != nil {
 			s.Ready, s.Problem = false, reason.Error()
 		}
 	}
@@ -154,7 +145,7 @@ func (m *Module) planRollback(ctx context.Context, call *op.Call) (section.Plan,
 	case b.Failed:
 		return section.Plan{}, ErrFailedBuild
 	case b.Active:
-		if reason := part.In(call.Config).epoch.Unavailable(); reason != nil {
+		if reason := part.In(call.Config).problem(); reason != nil {
 			err = ErrUnavailable.New().With("Detail", reason.Error())
 		}
 		return section.Plan{Draft: call.Config}, err
@@ -165,6 +156,9 @@ func (m *Module) planRollback(ctx context.Context, call *op.Call) (section.Plan,
 	c, err := m.restore(ctx, b)
 	if err != nil {
 		return section.Plan{}, err
+	} else if c.mistakes != nil {
+		c.epoch.Retire()
+		return section.Plan{}, c.mistakes
 	}
 	return m.planActivation(call, call.Config, c), nil
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -64,6 +66,9 @@ func mayRead(call *op.Call, e jobwire.RunError) bool {
 	if d == nil || !d.AllowsAll(call, entitywire.View) {
 		return false
 	}
-	f := d.ColumnByID(e.FieldID)
-	return e.FieldID == "" || f != nil && f.VisibleTo(call.Caller.Has)
+	isHidden := func(f *field.Field) bool { return f == nil || !f.VisibleTo(call.Caller.Has) }
+	if e.FieldID == "" { // It may tell of any field.
+		return !slices.ContainsFunc(d.AllFields(), isHidden)
+	}
+	return !isHidden(d.ColumnByID(e.FieldID))
 }

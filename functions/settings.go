@@ -49,12 +49,17 @@ func catalogOperation() *op.Operation {
 	return op.Read(op.Spec{
 		Name: "project.functions", Method: http.MethodGet, Path: "admin/project/functions", Access: op.Configurators,
 		Summary: "List the active build's functions, and whether each is enabled",
-	}, func(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[functionwire.CatalogEntry], _ error) {
-		if a := part.In(call.Config); a != nil {
-			for _, f := range op.PageByKey(a.byKey).Items {
-				page.Items = append(page.Items, functionwire.CatalogEntry{Function: f.Function, Enabled: f.isEnabled(call.Config)})
-			}
-		}
-		return page, nil
+	}, func(_ context.Context, call *op.Call, _ wire.None) (wire.Page[functionwire.CatalogEntry], error) {
+		return wire.Page[functionwire.CatalogEntry]{Items: catalog(call.Config)}, nil
 	})
+}
+
+// catalog lists the active build's functions by key, with their defaults filled in.
+func catalog(snapshot *config.Snapshot) (entries []functionwire.CatalogEntry) {
+	if a := part.In(snapshot); a != nil {
+		for _, f := range op.PageByKey(a.byKey).Items {
+			entries = append(entries, functionwire.CatalogEntry{Function: f.Function, Enabled: f.isEnabled(snapshot)})
+		}
+	}
+	return entries
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -57,7 +56,7 @@ func Subscriptions(snapshot *config.Snapshot) (all []events.Subscription) {
 		}
 		s.Skips = func(entry *wire.LogEntry) bool {
 			if f.Event != "" { // It wants that type alone, and not those below it.
-				return !strings.HasSuffix(entry.Kind, f.Event) || entry.Depth > events.MaxDepth
+				return !events.IsExactly(entry, f.Event)
 			}
 			return entry.Function != "" && !f.FunctionWrites
 		}
@@ -68,7 +67,7 @@ func Subscriptions(snapshot *config.Snapshot) (all []events.Subscription) {
 
 // triggerInput gives a trigger its event and, for a record's, the record before and after.
 func (m *Module) triggerInput(ctx context.Context, e *execution) ([]byte, error) {
-	if e.job.Cause.Depth > events.MaxDepth {
+	if e.job.Cause.Depth > events.MaxDepth && e.f.Event != jobwire.FailedEvent { // That one is told where a chain ended.
 		return nil, events.ErrTooDeep
 	}
 	entry, err := m.events.Delivered(ctx, e.job)

@@ -77,7 +77,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 		}
 	})
 	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now()) })
-	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, code.Sweep, func(ctx context.Context) error { return journal.Sweep(ctx, pool) })
+	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, code.Sweep)
 	h.background(func(ctx context.Context) {
 		for txn.Sleep(ctx, sweepInterval) == nil {
 			if err := h.Sweep(ctx); err != nil && ctx.Err() == nil {

@@ -13,7 +13,7 @@ CREATE TABLE purlin.jobs (
     id uuid PRIMARY KEY,
     place bigint GENERATED ALWAYS AS IDENTITY,
     state text NOT NULL DEFAULT 'Queued',
-    -- Only a ticket of this turn starts the job, and only this attempt can end it.
+    -- Only a ticket of this turn starts the job, or ends it.
     turn integer NOT NULL DEFAULT 1,
     attempt integer NOT NULL DEFAULT 0,
     max_attempts integer NOT NULL,
@@ -22,18 +22,21 @@ CREATE TABLE purlin.jobs (
     -- Jobs of one lane run no more than width at a time or, with 0, one after another in order.
     lane text COLLATE "C",
     width integer NOT NULL,
+    -- No index holds the state itself, so that a job with no lane changes without touching any.
+    lane_state text GENERATED ALWAYS AS (CASE WHEN lane IS NOT NULL AND finished_at IS NULL THEN state END) STORED,
     created_at timestamptz NOT NULL DEFAULT now(),
     run_at timestamptz NOT NULL,
+    began_at timestamptz,
     finished_at timestamptz,
     failure_code text NOT NULL DEFAULT '',
     progress json,
     terms json NOT NULL,
     arguments bytea NOT NULL,
     CONSTRAINT job_is_finished_once CHECK ((finished_at IS NULL) = (state IN ('Queued', 'Waiting', 'Running')))
-);
-CREATE INDEX jobs_by_name ON purlin.jobs (name, id);
-CREATE INDEX jobs_in_lane ON purlin.jobs (lane, state, place) WHERE lane IS NOT NULL AND finished_at IS NULL;
-CREATE INDEX jobs_by_end ON purlin.jobs (finished_at) WHERE finished_at IS NOT NULL;
+) WITH (fillfactor = 45);
+CREATE INDEX jobs_by_name ON purlin.jobs (name, created_at, id);
+CREATE INDEX jobs_in_lane ON purlin.jobs (lane, lane_state, place) WHERE lane_state IS NOT NULL;
+CREATE INDEX jobs_by_age ON purlin.jobs (created_at, id);
 
 -- The hosts that work jobs. One that stays silent loses them.
 CREATE TABLE purlin.hosts (

@@ -74,10 +74,13 @@ type Version[T any] struct {
 	Archived bool
 }
 
+// Announcing returns a handle whose [Entity.ImportHistory] lets each version start triggers and webhooks.
+func (e *Entity[T]) Announcing() *Entity[T] { return &Entity[T]{e.key, e.codec, e.expect, true} }
+
 // ImportHistory creates records with their versions, oldest first. It is for administrators. A
-// record takes the ID of its first version.
+// record takes the ID of its first version. It starts no triggers or webhooks, but see [Entity.Announcing].
 func (e *Entity[T]) ImportHistory(ctx context.Context, records ...[]Version[T]) ([]Outcome, error) {
-	request := entitywire.HistoryRequest{Items: make([]entitywire.PastRecord, len(records)), Expect: e.expect}
+	request := entitywire.HistoryRequest{Items: make([]entitywire.PastRecord, len(records)), Expect: e.expect, Announce: e.announce}
 	for i, versions := range records {
 		var before snapshot
 		for _, v := range versions {

@@ -20,9 +20,10 @@ import (
 // Entity is the handle of one definition, whose records are of the struct type T.
 // The package workspace/schema has one for each definition.
 type Entity[T any] struct {
-	key    string
-	codec  *codec
-	expect entitywire.Expect
+	key      string
+	codec    *codec
+	expect   entitywire.Expect
+	announce bool
 }
 
 // AnyEntity is a handle of any record type.
@@ -39,7 +40,7 @@ func (e *Entity[T]) Key() string { return e.key }
 
 // Expecting returns a handle whose writes fail unless the definition has this version.
 func (e *Entity[T]) Expecting(definitionVersion string) *Entity[T] {
-	return &Entity[T]{e.key, e.codec, entitywire.Expect{DefinitionVersion: definitionVersion}}
+	return &Entity[T]{e.key, e.codec, entitywire.Expect{DefinitionVersion: definitionVersion}, e.announce}
 }
 
 func (e *Entity[T]) path(rest string) string { return "entity/" + e.key + "/instances" + rest }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -117,4 +118,14 @@ func Value(snapshot *config.Snapshot, key string) (string, error) {
 		return "", ErrUnreadable
 	}
 	return string(plain), nil
+}
+
+// Keys lists the secrets that code can read, in order.
+func Keys(snapshot *config.Snapshot) (keys []string) {
+	for _, s := range part.In(snapshot).byKey {
+		if Available(snapshot, s.Key) == nil {
+			keys = append(keys, s.Key)
+		}
+	}
+	return slices.Sorted(slices.Values(keys))
 }

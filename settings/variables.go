@@ -40,6 +40,11 @@ func loadVariables(ctx context.Context, db pg.Querier, _ *config.Snapshot) (map[
 	return all, err
 }
 
+// VariableKeys lists the variables, in order.
+func VariableKeys(snapshot *config.Snapshot) []string {
+	return slices.Sorted(maps.Keys(variables.In(snapshot)))
+}
+
 // HasVariable reports whether the installation has the variable.
 func HasVariable(snapshot *config.Snapshot, key string) bool {
 	_, ok := variables.In(snapshot)[key]

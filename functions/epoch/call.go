@@ -27,6 +27,8 @@ type Invocation struct {
 	Log func(level, text string)
 	// Stop, if it is closed, ends the call as its deadline would.
 	Stop <-chan struct{}
+	// Barred, if set, is why it cannot start.
+	Barred error
 }
 
 // Call is a running invocation. Wait must be called, once.

@@ -139,6 +139,9 @@ func (e *Epoch) acquire() (*process, error) {
 
 // Start begins a call. Calls that start together reach the process together.
 func (e *Epoch) Start(invocation Invocation) (*Call, error) {
+	if invocation.Barred != nil {
+		return nil, invocation.Barred
+	}
 	p, err := e.acquire()
 	if err != nil {
 		return nil, err

@@ -2,24 +2,21 @@ package jobs
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
+	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/google/uuid"
-
 	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/journal"
-	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/runs"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/internal/value"
-	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
@@ -32,53 +29,83 @@ var (
 // attempt is one use of a ticket.
 type attempt struct {
 	ticket
-	// job is nil unless the ticket has started it.
+	cancel context.CancelFunc
+	// working is set while the job's worker runs.
+	working atomic.Bool
+
+	// job is nil unless the ticket has started it. began is when its first attempt did.
 	job     *Job
-	claim   *journal.Claim
-	cancel  context.CancelFunc
+	began   time.Time
+	isFirst bool
+	// version is that of the configuration when it started.
+	version int64
 	outcome Outcome
 }
 
-// attempt returns an error only if the database failed it. River then offers the ticket again.
-func (q *Queue) attempt(ctx context.Context, t ticket) error {
-	a := &attempt{ticket: t}
+// isExhausted reports whether the job's last attempt died with its host, so that this one only ends it.
+func (a *attempt) isExhausted() bool { return a.job.Attempt > a.job.MaxAttempts }
+
+// use works a ticket. After an error River offers it again.
+func (q *Queue) use(host context.Context, kind jobwire.Kind, t ticket) error {
+	ctx, cancel := context.WithCancel(host)
+	defer cancel()
+	a := &attempt{ticket: t, cancel: cancel}
+	q.held.Store(a, true)
+	defer q.held.Delete(a)
+
+	if ready := q.gates[kind]; ready != nil && !ready() {
+		if _ = txn.Sleep(ctx, ticketRetry); !ready() { // Held for a moment, or this host would take it again at once.
+			return river.JobSnooze(0)
+		}
+	}
 	if err := q.starts.Do(a); err != nil || a.job == nil {
 		return err
 	}
-	if a.claim == nil {
-		err := q.transact(func(ctx context.Context, tx *txn.Tx) error {
-			a.claim = journal.TakeOver(tx.Batch, a.job.ID, a.job.Attempt, q.dispatcher.Clock())
-			return tx.Flush(ctx)
-		})
-		if err != nil {
+	var claim *journal.Claim
+	if err := persist(host, func() (err error) { claim, err = q.prepare(a); return err }); err != nil {
+		return err
+	}
+	if call := q.dispatcher.Background(a.job.Cause, claim); a.isExhausted() {
+		a.outcome.Run = runs.Begin(call, string(kind), a.job.Name)
+		a.outcome.Run.FailureCode = ErrInterrupted.Name
+	} else {
+		a.working.Store(true)
+		a.outcome = q.workers[kind](ctx, call, a.job)
+		a.working.Store(false)
+		if host.Err() != nil && a.outcome.Run.FailureCode != "" && !a.outcome.Final {
+			a.outcome.Run.FailureCode, a.outcome.Spared, a.outcome.NotBefore = ErrInterrupted.Name, true, 0
+		}
+	}
+	a.outcome.Run.JobID, a.outcome.Run.Attempt = a.job.ID, a.job.Attempt
+	return persist(host, func() error { return q.ends.Do(a) })
+}
+
+// persist waits for a database that is away or busy, which is no reason to use up one of a job's attempts.
+func persist(ctx context.Context, try func() error) error {
+	for {
+		err := try()
+		if !errors.Is(err, txn.ErrUnreachable) && !errors.Is(err, txn.ErrBusy) && !pg.IsDisconnect(err) || txn.Sleep(ctx, reconnectPause) != nil {
 			return err
 		}
 	}
-	call := q.dispatcher.Background(a.job.Cause, a.claim)
-	if a.job.Attempt > a.job.MaxAttempts { // Its last attempt died with its host.
-		a.outcome.Run = runs.Begin(call, string(a.job.Kind), a.job.Name)
-		a.outcome.Run.FailureCode = ErrInterrupted.Name
-	} else {
-		q.work(ctx, call, a)
-	}
-	a.outcome.Run.JobID, a.outcome.Run.Attempt = a.job.ID, a.job.Attempt
-	return q.ends.Do(a)
 }
 
-func (q *Queue) work(host context.Context, call *op.Call, a *attempt) {
-	ctx, cancel := context.WithCancel(host)
-	defer cancel()
-	a.cancel = cancel
-	q.running.Store(a, true)
-	defer q.running.Delete(a)
-	a.outcome = q.workers[a.job.Kind](ctx, call, a.job)
-	if host.Err() != nil && a.outcome.Run.FailureCode != "" {
-		a.outcome.Run.FailureCode, a.outcome.Spared, a.outcome.NotBefore = ErrInterrupted.Name, true, 0
+// prepare brings the host's configuration up to date, and claims the job's writes for the attempt.
+func (q *Queue) prepare(a *attempt) (claim *journal.Claim, err error) {
+	if a.version > q.runner.Config.Current().Version {
+		err = q.runner.Config.Confirm()
 	}
+	if err != nil || a.isFirst {
+		return journal.First(a.job.ID, a.began), err
+	}
+	err = q.transact(func(_ context.Context, tx *txn.Tx) error {
+		claim = journal.TakeOver(tx.Batch, a.job.ID, a.Turn, a.began)
+		return nil
+	})
+	return claim, err
 }
 
-// start begins the attempts whose tickets count, and whose lanes let them. It also brings the host's
-// configuration up to date.
+// start begins the attempts whose tickets count, and whose lanes let them.
 func (q *Queue) start(group []*attempt) error {
 	byID, ids, turns := make(map[uuid.UUID]*attempt, len(group)), pg.NewArray(len(group)), pg.NewArray(len(group))
 	for _, a := range group {
@@ -91,124 +118,26 @@ func (q *Queue) start(group []*attempt) error {
 		turns.Add(value.OfInt(int64(a.Turn)))
 	}
 	var version int64
-	err := q.transact(func(ctx context.Context, tx *txn.Tx) error {
-		now, started := q.dispatcher.Clock().Truncate(time.Microsecond), []*Job(nil)
+	return q.transact(func(_ context.Context, tx *txn.Tx) error {
+		for _, a := range group {
+			a.job = nil
+		}
 		tx.Batch.Queue(lockLanes, pg.LockLanes)
-		tx.Batch.Queue(startSQL, ids, turns).Query(func(rows pgx.Rows) (err error) {
-			started, err = pgx.CollectRows(rows, scanStarted)
-			return err
-		})
 		q.runner.Config.Check(tx.Batch, &version)
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
-		var first []uuid.UUID
-		for _, a := range group {
-			a.job, a.claim = nil, nil
-		}
-		for _, job := range started {
-			if byID[job.ID].job = job; job.Attempt == 1 {
-				byID[job.ID].claim, first = journal.First(job.ID, now), append(first, job.ID)
-			}
-		}
-		journal.OpenFirst(tx.Batch, first, now)
-		return nil
-	})
-	if err == nil && version != q.runner.Config.Current().Version {
-		err = q.runner.Config.Confirm()
-	}
-	return err
-}
-
-func scanStarted(row pgx.CollectableRow) (*Job, error) {
-	job, terms := &Job{}, []byte(nil)
-	if err := row.Scan(&job.ID, &job.Kind, &job.Name, &job.Lane, &job.Attempt, &job.MaxAttempts, &terms, &job.Arguments); err != nil {
-		return nil, err
-	}
-	return job, json.Unmarshal(terms, &job.Terms)
-}
-
-// next returns the state that an attempt leaves its job in, and the pause before another.
-func (a *attempt) next() (jobwire.State, time.Duration) {
-	switch {
-	case a.outcome.Run.FailureCode == "":
-		return jobwire.Succeeded, 0
-	case a.outcome.Spared:
-		return jobwire.Queued, a.outcome.NotBefore
-	case a.outcome.Final || a.job.Attempt >= a.job.MaxAttempts:
-		return jobwire.Failed, 0
-	}
-	pause := float64(a.job.Backoff.Duration()) * math.Pow(2, float64(a.job.Attempt-1)) * (1 + rand.Float64()/5)
-	return jobwire.Queued, time.Duration(min(max(pause, float64(a.outcome.NotBefore)), float64(MaxBackoff)))
-}
-
-// end stores the outcomes of the attempts that still hold their jobs, and the runs of them all.
-func (q *Queue) end(group []*attempt) error {
-	var ids, attempts, states, codes, pauses, spared pg.Array
-	var lanes []string
-	for _, a := range group {
-		state, pause := a.next()
-		ids.AddID(a.job.ID)
-		attempts.Add(value.OfInt(int64(a.job.Attempt)))
-		states.Add(value.OfText(string(state)))
-		codes.Add(value.OfText(a.outcome.Run.FailureCode))
-		pauses.Add(value.OfInt(pause.Microseconds()))
-		if spared.Add(value.OfBool(a.outcome.Spared)); a.job.Lane != "" {
-			lanes = append(lanes, a.job.Lane)
-		}
-	}
-	return q.transact(func(ctx context.Context, tx *txn.Tx) error {
-		held := map[ticket]bool{}
-		if lanes != nil {
-			tx.Batch.Queue(lockLanes, pg.LockLanes)
-		}
-		tx.Batch.Queue(`
-			WITH ended AS (
-				UPDATE purlin.jobs j
-				SET state = o.state, failure_code = o.code, turn = turn + 1, max_attempts = max_attempts + o.spared::integer,
-				    run_at = CASE WHEN o.state = 'Queued' THEN now() + o.pause * interval '1 microsecond' ELSE run_at END,
-				    finished_at = CASE WHEN o.state <> 'Queued' THEN now() END
-				FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[], $5::bigint[], $6::boolean[]) AS o (id, attempt, state, code, pause, spared)
-				WHERE j.id = ANY($1) AND j.id = o.id AND j.attempt = o.attempt AND j.state = 'Running'
-				RETURNING j.id, j.kind, j.turn, j.run_at, j.place, j.state, j.attempt),
-			due AS (SELECT * FROM ended WHERE state = 'Queued'),
-			issued AS (`+issueTickets+`)
-			SELECT id, attempt FROM ended`, &ids, &attempts, &states, &codes, &pauses, &spared,
-		).Query(func(rows pgx.Rows) error {
-			var t ticket
-			_, err := pgx.ForEachRow(rows, []any{&t.Job, &t.Turn}, func() error { held[t] = true; return nil })
+		tx.Batch.Queue(startSQL, ids, turns, q.dispatcher.Clock()).Query(func(rows pgx.Rows) error {
+			var job Job
+			var terms []byte
+			var began time.Time
+			var isFirst bool
+			columns := []any{&job.ID, &job.Kind, &job.Name, &job.Lane, &job.Attempt, &job.MaxAttempts, &terms, &job.Arguments, &began, &isFirst}
+			_, err := pgx.ForEachRow(rows, columns, func() error {
+				a := byID[job.ID]
+				a.job, a.began, a.isFirst, a.version = new(job), began, isFirst, version
+				a.job.turn = a.Turn
+				return json.Unmarshal(terms, &a.job.Terms)
+			})
 			return err
 		})
-		q.release(tx, lanes)
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
-		var ended runs.Rows
-		for _, a := range group {
-			run := *a.outcome.Run
-			if state, _ := a.next(); !held[ticket{a.job.ID, a.job.Attempt}] {
-				run.FailureCode = ErrSuperseded.Name
-			} else if state == jobwire.Failed {
-				tx.Log(a.failure(q.dispatcher.Clock()))
-			} else if a.outcome.Spared {
-				q.wakeAfter(tx, a.job.Kind)
-			}
-			ended.Add(&run)
-		}
-		ended.Queue(tx.Batch)
 		return nil
 	})
-}
-
-// FailureContext is that of the entries which say that a job has failed. Their Function is the job's Name.
-const FailureContext = "job "
-
-func (a *attempt) failure(now time.Time) wire.LogEntry {
-	job := a.job
-	detail, _ := json.Marshal(jobwire.Failure{ // It holds only keys and numbers.
-		JobID: job.ID, Kind: job.Kind, Name: job.Name, Attempts: min(job.Attempt, job.MaxAttempts), Code: a.outcome.Run.FailureCode,
-	})
-	origin := a.outcome.Run.Origin
-	origin.Function = job.Name
-	return wire.LogEntry{At: now, Kind: jobwire.FailedEvent, Context: FailureContext + string(job.Kind), RecordID: job.ID, Origin: origin, Depth: job.Cause.Depth, Detail: detail}
 }

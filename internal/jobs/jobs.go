@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
+	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
@@ -29,6 +30,9 @@ const (
 	// Retention is how long a job is kept once it is final.
 	Retention = 7 * 24 * time.Hour
 )
+
+// sweepMargin is longer than a sweep takes, during which further entries become old.
+const sweepMargin = 24 * time.Hour
 
 // waiting is the stored state of a job that is queued behind its lane, and has no ticket.
 const waiting = "Waiting"
@@ -48,6 +52,7 @@ type Job struct {
 	Terms
 	// Attempt counts from 1. It is set while the job runs.
 	Attempt int
+	turn    int
 }
 
 // Terms are fixed when a job is enqueued.
@@ -111,7 +116,18 @@ func (q *Queue) Enqueue(tx *txn.Tx, jobs ...*Job) {
 	}
 }
 
-// Sweep removes the jobs that have been final for long.
+// Sweep removes the jobs that have been final for long, and the old entries of the journal but for
+// those of the jobs that may still be tried again.
 func (q *Queue) Sweep(ctx context.Context) error {
-	return pg.DeleteInSteps(ctx, q.runner.Pool, "purlin.jobs", "finished_at < now() - $1::interval", Retention)
+	err := pg.DeleteInSteps(ctx, q.runner.Pool, "purlin.jobs", "created_at < now() - $1::interval AND finished_at < now() - $1::interval", Retention)
+	if err != nil {
+		return err
+	}
+	rows, _ := q.runner.Pool.Query(ctx, `
+		SELECT id FROM purlin.jobs WHERE created_at < now() - $1::interval AND began_at IS NOT NULL AND finished_at IS NULL`, journal.Retention-sweepMargin)
+	unfinished, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
+	if err != nil {
+		return err
+	}
+	return journal.Sweep(ctx, q.runner.Pool, unfinished...)
 }

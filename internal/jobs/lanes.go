@@ -12,25 +12,26 @@ import (
 // one lock, or a job could begin to wait just after the last one before it had looked.
 const lockLanes = `SELECT pg_advisory_xact_lock($1, 0)`
 
-// startSQL takes the ids and the turns of tickets. A job may be Running already if the database
+// startSQL takes the ids and the turns of tickets, and the time. A job may be Running already if the database
 // failed its last attempt's end.
 const startSQL = `
 	WITH offered AS (
-		SELECT j.id, j.lane, j.width, j.place, j.state, row_number() OVER (PARTITION BY j.lane ORDER BY j.place) AS rank
+		SELECT j.id, j.lane, j.width, j.place, j.state, j.began_at IS NULL AS is_first, row_number() OVER (PARTITION BY j.lane ORDER BY j.place) AS rank
 		FROM purlin.jobs j JOIN unnest($1::uuid[], $2::bigint[]) AS t (id, turn) ON t.id = j.id AND t.turn = j.turn
 		WHERE j.id = ANY($1) AND j.state IN ('Queued', 'Running')),
 	judged AS (
-		SELECT id, CASE
+		SELECT id, is_first, CASE
 			WHEN lane IS NULL OR state = 'Running' THEN true
-			WHEN width > 0 THEN rank + (SELECT count(*) FROM purlin.jobs WHERE lane = o.lane AND state = 'Running' AND finished_at IS NULL) <= width
-			ELSE NOT EXISTS (SELECT FROM purlin.jobs WHERE lane = o.lane AND state IN ('Queued', 'Waiting', 'Running') AND place < o.place AND finished_at IS NULL)
+			WHEN width > 0 THEN rank + (SELECT count(*) FROM purlin.jobs WHERE lane = o.lane AND lane_state = 'Running') <= width
+			ELSE NOT EXISTS (SELECT FROM purlin.jobs WHERE lane = o.lane AND lane_state IN ('Queued', 'Waiting', 'Running') AND place < o.place)
 			END AS starts
 		FROM offered o),
 	changed AS (
-		UPDATE purlin.jobs j SET state = CASE WHEN starts THEN 'Running' ELSE 'Waiting' END, attempt = attempt + starts::integer
+		UPDATE purlin.jobs j SET state = CASE WHEN starts THEN 'Running' ELSE 'Waiting' END, attempt = attempt + starts::integer,
+		       began_at = COALESCE(began_at, CASE WHEN starts THEN $3::timestamptz END)
 		FROM judged WHERE j.id = ANY($1) AND j.id = judged.id AND j.finished_at IS NULL
-		RETURNING j.id, kind, name, lane, attempt, max_attempts, terms, arguments, starts)
-	SELECT id, kind, name, COALESCE(lane, ''), attempt, max_attempts, terms, arguments FROM changed WHERE starts`
+		RETURNING j.id, kind, name, lane, attempt, max_attempts, terms, arguments, began_at, is_first, starts)
+	SELECT id, kind, name, COALESCE(lane, ''), attempt, max_attempts, terms, arguments, began_at, is_first FROM changed WHERE starts`
 
 // release gives a ticket to the first job that waits in a lane, for each time that the lane is
 // listed. The transaction must hold the lanes' lock.
@@ -43,7 +44,7 @@ func (q *Queue) release(tx *txn.Tx, lanes []string) {
 			UPDATE purlin.jobs SET state = 'Queued', turn = turn + 1
 			WHERE id = ANY(ARRAY(
 				SELECT first.id FROM (SELECT lane, count(*) FROM unnest($1::text[]) lane GROUP BY 1) freed, LATERAL (
-					SELECT id FROM purlin.jobs WHERE lane = freed.lane AND state = 'Waiting' AND finished_at IS NULL ORDER BY place LIMIT freed.count) first))
+					SELECT id FROM purlin.jobs WHERE lane = freed.lane AND lane_state = 'Waiting' ORDER BY place LIMIT freed.count) first))
 			RETURNING id, kind, turn, run_at, place),
 		issued AS (`+issueTickets+`)
 		SELECT DISTINCT kind FROM due`, lanes,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 
 	"github.com/go-json-experiment/json"
 
@@ -53,9 +54,9 @@ func scanJob(row pgx.CollectableRow) (s Stored, _ error) {
 	if s.CreatedAt, s.RunAt = s.CreatedAt.UTC(), s.RunAt.UTC(); s.FinishedAt != nil {
 		s.FinishedAt = new(s.FinishedAt.UTC())
 	}
-	s.again.Kind, s.again.Name, s.again.MaxAttempts = s.Kind, s.Name, min(s.MaxAttempts, MaxAttempts)
+	s.again.Kind, s.again.Name, s.again.MaxAttempts = s.Kind, s.Name, s.MaxAttempts
 	s.Origin, s.TimeoutSeconds, s.Arguments = s.again.Cause.Origin, s.again.Timeout.Duration().Seconds(), s.again.Arguments
-	s.RowVersion = fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, s.State, s.Attempt, s.Progress)))
+	s.RowVersion = fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, s.State, s.Attempt, s.RunAt.UnixMicro(), s.Progress)))
 	return s, err
 }
 
@@ -69,13 +70,19 @@ func Get(ctx context.Context, db pg.Querier, id uuid.UUID) (Stored, error) {
 	return job, err
 }
 
-// List returns the jobs before an id, newest first, without their arguments.
+// List returns the jobs before one, or before uuid.Max, newest first and without their arguments.
 func List(ctx context.Context, db pg.Querier, req jobwire.JobsRequest, before uuid.UUID, limit int) ([]jobwire.Job, error) {
-	where := pg.Where{Args: pg.Args{before, limit}}
+	absent := "-infinity" // What was older than a job that is gone has gone too.
+	if before == uuid.Max {
+		absent = "infinity"
+	}
+	where := pg.Where{Args: pg.Args{before, limit, absent}}
 	where.If(req.Kind != "", "kind = %s", req.Kind, "text")
 	where.If(req.Name != "", "name = %s", req.Name, "text")
 	where.If(req.State != "", "replace(state, '"+waiting+"', 'Queued') = %s", req.State, "text")
-	rows, _ := db.Query(ctx, selectJobs("NULL::bytea")+`WHERE id < $1`+where.SQL+` ORDER BY id DESC LIMIT $2`, where.Args...)
+	rows, _ := db.Query(ctx, selectJobs("NULL::bytea")+`
+		WHERE (created_at, id) < (COALESCE((SELECT created_at FROM purlin.jobs WHERE id = $1), $3::text::timestamptz), $1)`+where.SQL+`
+		ORDER BY created_at DESC, id DESC LIMIT $2`, where.Args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (jobwire.Job, error) {
 		s, err := scanJob(row)
 		return s.Job, err
@@ -85,10 +92,11 @@ func List(ctx context.Context, db pg.Querier, req jobwire.JobsRequest, before uu
 // Cancel ends a job. An attempt that is running writes nothing more, and is told to stop.
 func (q *Queue) Cancel(ctx context.Context, tx *txn.Tx, job Stored) error {
 	var cancelled bool
+	journal.AwaitSteps(tx.Batch, job.ID)
 	tx.Batch.Queue(lockLanes, pg.LockLanes)
 	tx.Batch.Queue(`UPDATE purlin.jobs SET state = 'Cancelled', finished_at = now() WHERE id = $1 AND finished_at IS NULL`, job.ID).
 		Exec(func(changed pgconn.CommandTag) error { cancelled = changed.RowsAffected() > 0; return nil })
-	journal.Fence(tx.Batch, []uuid.UUID{job.ID})
+	journal.Fence(tx.Batch, []uuid.UUID{job.ID}, []int{math.MaxInt32})
 	if job.again.Lane != "" {
 		q.release(tx, []string{job.again.Lane})
 	}
@@ -113,6 +121,6 @@ func (q *Queue) Again(call *op.Call, tx *txn.Tx, job Stored) (jobwire.Enqueued, 
 func (q *Queue) Report(ctx context.Context, job *Job, progress jobwire.Progress) error {
 	var batch pgx.Batch
 	batch.Queue(pg.CommitLazily)
-	batch.Queue(`UPDATE purlin.jobs SET progress = $3 WHERE id = $1 AND attempt = $2 AND state = 'Running'`, job.ID, job.Attempt, progress)
+	batch.Queue(`UPDATE purlin.jobs SET progress = $3 WHERE id = $1 AND turn = $2 AND state = 'Running'`, job.ID, job.turn, progress)
 	return q.runner.Pool.SendBatch(ctx, &batch).Close()
 }

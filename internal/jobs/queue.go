@@ -38,7 +38,8 @@ const (
 	// stopGrace is how long a stopping host lets jobs finish, before it hands them back.
 	stopGrace = 5 * time.Second
 	// ticketRetry is the pause before a ticket is used again, when the database failed an attempt's start or end.
-	ticketRetry = time.Second
+	ticketRetry    = time.Second
+	reconnectPause = 250 * time.Millisecond
 )
 
 // Options says how a host works jobs.
@@ -56,20 +57,22 @@ type Queue struct {
 	runner     *txn.Runner
 	host       string
 	workers    map[jobwire.Kind]Worker
+	gates      map[jobwire.Kind]func() bool
 	starts     *coalesce.Queue[*attempt]
 	ends       *coalesce.Queue[*attempt]
 	// due marks the kinds whose workers are to be woken, once wake is signalled.
 	due  map[jobwire.Kind]*atomic.Bool
 	wake chan struct{}
-	// running holds each *attempt of this host.
-	running sync.Map
+	// held holds each *attempt of this host.
+	held sync.Map
 }
 
 // New makes a queue, which works once Run is called.
 func New(dispatcher *op.Dispatcher, options Options) *Queue {
 	q := &Queue{
 		Options: Options{cmp.Or(options.Workers, DefaultWorkers), cmp.Or(options.Lease, DefaultLease)}, dispatcher: dispatcher, runner: dispatcher.Runner,
-		host: uuid.NewString(), workers: map[jobwire.Kind]Worker{}, due: map[jobwire.Kind]*atomic.Bool{}, wake: make(chan struct{}, 1),
+		host: uuid.NewString(), workers: map[jobwire.Kind]Worker{}, gates: map[jobwire.Kind]func() bool{},
+		due: map[jobwire.Kind]*atomic.Bool{}, wake: make(chan struct{}, 1),
 	}
 	together := coalesce.Limits{Lanes: 1, MaxGroup: 500}
 	q.starts, q.ends = coalesce.New(together, q.start), coalesce.New(together, q.end)
@@ -81,6 +84,9 @@ func New(dispatcher *op.Dispatcher, options Options) *Queue {
 
 // Work names the worker for a kind of job.
 func (q *Queue) Work(kind jobwire.Kind, worker Worker) { q.workers[kind] = worker }
+
+// Gate leaves the jobs of a kind to other hosts, or for later, while this one is not ready for them.
+func (q *Queue) Gate(kind jobwire.Kind, ready func() bool) { q.gates[kind] = ready }
 
 // ticket is what River holds of a job.
 type ticket struct {
@@ -96,10 +102,11 @@ func (soon) NextRetry(*rivertype.JobRow) time.Time { return time.Now().Add(ticke
 
 // Run works jobs until ctx ends, and returns once those of this host are finished or handed back.
 func (q *Queue) Run(ctx context.Context) error {
-	workers, queues := river.NewWorkers(), map[string]river.QueueConfig{}
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, t *river.Job[ticket]) error { return q.attempt(ctx, t.Args) }))
+	workers, queues, kinds := river.NewWorkers(), map[string]river.QueueConfig{}, map[string]jobwire.Kind{}
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, t *river.Job[ticket]) error { return q.use(ctx, kinds[t.Queue], t.Args) }))
 	for kind := range q.workers {
-		queues[strings.ToLower(string(kind))] = river.QueueConfig{MaxWorkers: q.Workers}
+		name := strings.ToLower(string(kind))
+		queues[name], kinds[name] = river.QueueConfig{MaxWorkers: q.Workers}, kind
 	}
 	client, err := river.NewClient(riverpgxv5.New(q.runner.Pool), &river.Config{
 		ID: q.host, Schema: "purlin", Workers: workers, Queues: queues, RetryPolicy: soon{}, Logger: slog.New(onlyWarnings{q.dispatcher.Log.Handler()}),
@@ -132,10 +139,12 @@ func (onlyWarnings) Enabled(_ context.Context, level slog.Level) bool { return l
 // wakeAfter wakes the workers of every host once the transaction has committed. A NOTIFY within it
 // would make all such commits take turns.
 func (q *Queue) wakeAfter(tx *txn.Tx, kind jobwire.Kind) {
-	tx.AfterCommit(func() {
-		q.due[kind].Store(true)
-		coalesce.Signal(q.wake)
-	})
+	tx.AfterCommit(func() { q.wakeNow(kind) })
+}
+
+func (q *Queue) wakeNow(kind jobwire.Kind) {
+	q.due[kind].Store(true)
+	coalesce.Signal(q.wake)
 }
 
 func (q *Queue) keepWaking(ctx context.Context) {
@@ -161,9 +170,13 @@ func (q *Queue) keepWaking(ctx context.Context) {
 func (q *Queue) transact(work func(ctx context.Context, tx *txn.Tx) error) error {
 	ctx := context.Background()
 	return txn.Retry(ctx, false, func() error {
-		return q.runner.Run(ctx, txn.Options{}, func(tx *txn.Tx) error {
+		err := q.runner.Run(ctx, txn.Options{}, func(tx *txn.Tx) error {
 			tx.Batch.Queue(pg.LeaseLocks)
 			return work(ctx, tx)
 		})
+		if pg.IsDisconnect(err) {
+			q.runner.Pool.Reset() // After a restart or a fail-over, the other connections are dead too.
+		}
+		return err
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/pg"
@@ -54,7 +55,9 @@ func (r *Receipts) Queue(batch *pgx.Batch) {
 	}
 }
 
-// Sweep removes the entries that are older than Retention.
-func Sweep(ctx context.Context, db pg.Querier) error {
-	return pg.DeleteInSteps(ctx, db, "purlin.journal", "created_at < now() - $1::interval AND (lease_until IS NULL OR lease_until < now())", Retention)
+// Sweep removes the entries that are older than Retention. It keeps those of the jobs, and of the commands that they called.
+func Sweep(ctx context.Context, db pg.Querier, jobs ...uuid.UUID) error {
+	return pg.DeleteInSteps(ctx, db, "purlin.journal", `created_at < now() - $1::interval AND (lease_until IS NULL OR lease_until < now()) AND id NOT IN (
+		WITH RECURSIVE kept (id) AS (SELECT unnest($2::uuid[]) UNION SELECT step.id FROM purlin.journal step JOIN kept ON step.claim_id = kept.id)
+		SELECT id FROM kept)`, Retention, claimsOf(jobs))
 }

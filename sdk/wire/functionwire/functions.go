@@ -95,11 +95,3 @@ type BuildSource struct {
 	Build
 	Files map[string]string
 }
-
-// Surface is what a workspace's code is written against, and what it publishes now.
-type Surface struct {
-	Contract int
-	// Schema is the source of the package workspace/schema for the current definitions.
-	Schema    string
-	Functions []Function
-}
