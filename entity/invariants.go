@@ -3,11 +3,15 @@ package entity
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/guard"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
 // JudgeBy names who runs the invariants. It is called once, before the host serves.
@@ -35,4 +39,9 @@ func (m *Module) Guard(ctx context.Context, call *op.Call, tx *txn.Tx, d *model.
 		return err
 	}
 	return asked.Denial()
+}
+
+// Permitted reads records for an action of the caller. Each id has either its whole row or a refusal.
+func (m *Module) Permitted(ctx context.Context, call *op.Call, view *model.View, action entitywire.Action, ids ...uuid.UUID) (map[uuid.UUID]model.Row, map[uuid.UUID]*fault.Error, error) {
+	return m.reader.Permitted(ctx, call, view, action, ids)
 }

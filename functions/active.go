@@ -60,6 +60,9 @@ type function struct {
 	definition       string
 	reads, readsByID []string
 	arguments        *jsoncheck.Schema
+	// form is set for an action and an invariant, and operations holds each one that an invariant guards.
+	form       *form
+	operations []string
 }
 
 // newActive checks a build's declarations. No build with mistakes is activated, but one that is active
@@ -131,6 +134,10 @@ var kinds = map[functionwire.Kind]kind{
 		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Attempts", "Backoff", "Concurrency"}, (*active).addJob},
 	functionwire.Trigger: {DefaultBackgroundTimeout, MaxTimeout,
 		[]string{"Entity", "On", "Event", "FunctionWrites", "Attempts", "Backoff"}, (*active).addTrigger},
+	functionwire.Action: {DefaultTimeout, MaxTimeout,
+		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Entity", "Scope", "AlsoArchived"}, (*active).addAction},
+	functionwire.Invariant: {DefaultHookTimeout, MaxHookTimeout,
+		[]string{"Entity", "Reads", "ReadsByID", "Arguments", "Guards", "Except", "Denials"}, (*active).addInvariant},
 }
 
 // add binds even a function that is not valid, so that the saves and events which need it do not pass it by.
@@ -179,7 +186,8 @@ func (f *function) checkAccess() error {
 	return nil
 }
 
-func (a *active) addHook(f *function) error {
+// bind finds the definitions that a function names.
+func (a *active) bind(f *function) error {
 	var unknown []string
 	ids := func(keys ...string) (ids []string) {
 		for _, key := range keys {
@@ -191,6 +199,13 @@ func (a *active) addHook(f *function) error {
 	}
 	if f.definition, f.reads, f.readsByID = ids(f.Entity)[0], ids(f.Reads...), ids(f.ReadsByID...); unknown != nil {
 		return fmt.Errorf("there is no definition %s", strings.Join(unknown, " or "))
+	}
+	return nil
+}
+
+func (a *active) addHook(f *function) error {
+	if err := a.bind(f); err != nil {
+		return err
 	}
 	if len(f.On) == 0 {
 		f.On = []entitywire.SaveKind{entitywire.SaveCreate, entitywire.SaveUpdate}

@@ -40,6 +40,8 @@ type execution struct {
 	// job is nil unless the run is an attempt at one.
 	job *jobs.Job
 	run *jobwire.Run
+	// collection is nil unless the run is that of an action on one.
+	collection *collection
 
 	mu sync.Mutex
 	// refusals holds the errors of the saves that were refused.
@@ -57,7 +59,10 @@ func (m *Module) newExecution(a *active, f *function, call *op.Call) *execution 
 
 // run calls a published function, waits for its result, and records the run.
 func (m *Module) run(a *active, f *function, call *op.Call, input []byte) ([]byte, error) {
-	e := m.newExecution(a, f, call)
+	return m.newExecution(a, f, call).runAndRecord(input)
+}
+
+func (e *execution) runAndRecord(input []byte) ([]byte, error) {
 	output, err := e.execute(nil, input)
 	if !errors.Is(err, config.ErrStale) {
 		e.record()
@@ -90,6 +95,8 @@ func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) 
 	invocation.Gateway = func(ctx context.Context, asked link.Call, body []byte) link.Message {
 		if asked.Method == link.ReportProgress {
 			return e.report(ctx, body)
+		} else if asked.Method == link.ReadCollection && e.collection != nil {
+			return e.collection.serve(ctx, body)
 		}
 		ctx, cancel := until(ctx, stop)
 		defer cancel()

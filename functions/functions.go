@@ -38,6 +38,8 @@ var part = config.NewPart[*active]("active build")
 type Module struct {
 	// Settings is the section that enables and disables single functions.
 	Settings *section.List[functionwire.Setting]
+	// Invariants is the section that enables invariants. It must follow the code's.
+	Invariants invariantSettings
 
 	records    *entity.Module
 	events     *events.Module
@@ -52,6 +54,8 @@ type Module struct {
 	artifacts string
 	// warm holds, by build id, the *active that a deploy on this host has verified and is switching to.
 	warm sync.Map
+	// forecasts bounds the connections that invariants hold outside any write.
+	forecasts chan struct{}
 }
 
 // Options says how the code is built and run. Each may be left out.
@@ -81,14 +85,16 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 	queue.Work(jobwire.Function, m.worker(functionwire.Job, func(_ context.Context, e *execution) ([]byte, error) { return e.job.Arguments, nil }))
 	queue.Gate(jobwire.Trigger, m.hasProgram)
 	queue.Gate(jobwire.Function, m.hasProgram)
+	m.Invariants = newInvariantSettings(dispatcher.Runner.Config)
 	config.Register(dispatcher.Runner.Config, part, m.load)
+	m.registerJudge()
 	return m, nil
 }
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation(), catalogOperation()}, m.endpointOperations(),
-		m.jobOperations(), m.runOperations(), m.Settings.Operations())
+		m.jobOperations(), m.runOperations(), m.Settings.Operations(), m.actionOperations(), m.invariantOperations())
 }
 
 // Run does the module's background work until ctx ends.

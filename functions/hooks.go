@@ -60,10 +60,7 @@ func (m *Module) runHooks(tx *txn.Tx, saves []*save.Save, phase functionwire.Kin
 				view, _ = model.Part.In(snapshot).Unlimited(f.Entity, a.names) // It exists, as the save is of it.
 				hook = &op.Hook{Mutex: &sync.Mutex{}, Tx: tx, Reads: f.reads, ReadsByID: f.readsByID}
 			}
-			c := hookCall{save: s, invocation: m.invocation(a, f, s.Call, hookInput(view, s), hook)}
-			c.invocation.Log = func(level, text string) {
-				m.log.Info("workspace", "hook", f.Key, "severity", level, "output", fmt.Sprintf("%.*s", MaxLineLength, a.epoch.Mask.Apply(text)))
-			}
+			c := hookCall{save: s, invocation: m.hookInvocation(a, f, s.Call, hookInput(view, s), hook)}
 			c.running, c.err = a.epoch.Start(c.invocation)
 			started = append(started, c)
 		}
@@ -84,15 +81,27 @@ func hookInput(view *model.View, s *save.Save) []byte {
 	return view.AppendSave(append(make([]byte, 0, 1024), '{'), s.Kind, s.Reason, s.Old, s.New)
 }
 
-func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall) {
-	var answer link.Message
-	err := c.err
-	if err == nil {
+// hookInvocation prepares a function that only reads. It leaves no run, so its lines go to the host's log.
+func (m *Module) hookInvocation(a *active, f *function, call *op.Call, input []byte, hook *op.Hook) epoch.Invocation {
+	invocation := m.invocation(a, f, call, input, hook)
+	invocation.Log = func(level, text string) {
+		m.log.Info("workspace", "hook", f.Key, "severity", level, "output", fmt.Sprintf("%.*s", MaxLineLength, a.epoch.Mask.Apply(text)))
+	}
+	return invocation
+}
+
+func (c hookCall) wait(a *active) (answer link.Message, err error) {
+	if err = c.err; err == nil {
 		answer, err = c.running.Wait()
 	}
 	if errors.Is(err, epoch.ErrCrashed) { // Perhaps another call ended the process, and a hook is safe to repeat.
-		answer, err = a.epoch.RunAlone(c.invocation)
+		return a.epoch.RunAlone(c.invocation)
 	}
+	return answer, err
+}
+
+func (m *Module) finishHook(a *active, f *function, view *model.View, c hookCall) {
+	answer, err := c.wait(a)
 	s := c.save
 	failure, refused, _ := m.failureOf(a, f, s.Call, answer, err)
 	if failure == nil {

@@ -23,7 +23,7 @@ import (
 var ErrFailedBuild = fault.Conflict("project.build.neverActive", "That build failed, so there is nothing to go back to.")
 
 // buildErrors are those of turning source into a program.
-var buildErrors = append(vet.Codes(), build.ErrFailed, build.ErrNoToolchain)
+var buildErrors = append(vet.Codes(), build.ErrFailed, build.ErrNoToolchain, ErrInvariantInUse)
 
 func (m *Module) projectOperations() []*op.Operation {
 	return slices.Concat(m.revisionOperations(), m.downloadOperations(), []*op.Operation{
@@ -55,7 +55,7 @@ func (m *Module) projectOperations() []*op.Operation {
 		}),
 		op.Orchestrating(op.Spec{
 			Name: "project.activate", Method: http.MethodPost, Path: "admin/project/builds/{id}/activate", Access: op.Configurators,
-			Summary: "Go back to an earlier build", Errors: []*fault.Code{ErrNoBuild, ErrFailedBuild, ErrInUse, ErrUnavailable, build.ErrFailed, build.ErrNoToolchain},
+			Summary: "Go back to an earlier build", Errors: []*fault.Code{ErrNoBuild, ErrFailedBuild, ErrInUse, ErrInvariantInUse, ErrUnavailable, build.ErrFailed, build.ErrNoToolchain},
 		}, func(call *op.Call, _ wire.None) (op.Work[functionwire.Build], error) {
 			return switchTo(call, func(ctx context.Context) (section.Plan, error) { return m.planRollback(ctx, call) }), nil
 		}),
@@ -110,7 +110,9 @@ func (m *Module) check(ctx context.Context, call *op.Call, req functionwire.Chec
 		return result, err
 	}
 	c.epoch.Retire()
-	result.Passed, result.Functions = true, c.Functions
+	unfit := checkEnabledInvariants(part.With(call.Config, c.active))
+	result.Diagnostics = append(build.Diagnostics(functionwire.Error, unfit), result.Diagnostics...)
+	result.Passed, result.Functions = unfit == nil, c.Functions
 	return result, nil
 }
 
@@ -133,6 +135,9 @@ func switchTo(call *op.Call, makePlan func(context.Context) (section.Plan, error
 			return functionwire.Build{}, err
 		}
 		defer section.Close(plan)
+		if problem := checkEnabledInvariants(plan.Draft); problem != nil {
+			return functionwire.Build{}, problem
+		}
 		return section.Commit(ctx, call, []section.Plan{plan}, part.In(plan.Draft).Build)
 	}
 }

@@ -26,6 +26,8 @@ func (m *Module) newSettings() *section.List[functionwire.Setting] {
 		Check: func(_ *op.Call, draft *config.Snapshot, s *functionwire.Setting) *fault.Error {
 			if a := part.In(draft); a == nil || a.byID[s.ID] == nil {
 				return ErrNoFunction.Msgf("The active build has no function with the id %s.", fault.Quote(s.ID)).At("Id")
+			} else if a.byID[s.ID].Kind == functionwire.Invariant {
+				return ErrNoFunction.Msgf("%s is an invariant. Enable it in invariants.yaml, or at admin/invariants/%[1]s.", s.ID).At("Id")
 			}
 			return nil
 		},
@@ -39,6 +41,9 @@ func (m *Module) reconfigured(_ *op.Call, tx *txn.Tx, draft *config.Snapshot) {
 }
 
 func (f *function) isEnabled(snapshot *config.Snapshot) bool {
+	if f.Kind == functionwire.Invariant {
+		return invariantsPart.In(snapshot)[f.ID].IsEnabled()
+	}
 	if setting, isSet := settingsPart.In(snapshot)[f.ID]; isSet {
 		return setting.Enabled
 	}

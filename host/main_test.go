@@ -167,10 +167,10 @@ import (
 	"github.com/purlin/purlin/sdk"
 	"workspace/schema"
 )
-
+` + officeActions + `
 func main() {
 	anyone := sdk.AnyAuthenticatedUser()
-	sdk.Serve(
+	sdk.Serve(append(actions(),
 		sdk.Command("relay", relay, anyone),
 		sdk.Command("get", get, anyone),
 		sdk.Command("spill", spill, anyone),
@@ -179,7 +179,7 @@ func main() {
 		sdk.Endpoint("guarded", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}), sdk.Permission("office.reveal")),
 		sdk.Job("idle", func(context.Context, struct{ Text *string }) error { return nil }, sdk.Permission("office.reveal")),
 		sdk.Validation("check", schema.DealEntity, check),
-	)
+	)...)
 }
 
 func relay(ctx context.Context, r struct{ Method, Path, Body string }) (answer json.RawMessage, err error) {

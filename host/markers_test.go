@@ -30,6 +30,7 @@ var showNoRecords = map[string]string{
 	"auth.login": "It signs in.", "auth.providers": "It signs in.", "auth.startProvider": "It signs in.",
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
 	"consumers.list": "It has only cursors.",
+	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }
 
 // probes plants the markers in fresh records, and gives the requests that try to get at them.
@@ -115,6 +116,7 @@ func probes(ws *Workspace, backer Record) []request {
 		{"endpoints.call", "inbound/peek?" + deal.ID.String(), nil},
 		{"endpoints.callBelow", "inbound/peek/" + deal.ID.String(), nil},
 	}
+	all = append(all, actionProbes(ws, deal, hidden, closed)...)
 	for _, path := range []string{"title", "customer.name", "customer.veilrating", "veilplain", "veilcomputed", "veilmoney.Amount", "veilbacker"} {
 		all = append(all,
 			request{"records.aggregate", deals + "/aggregate", count(path)},

@@ -26,6 +26,7 @@ var (
 	}
 	forEveryUser = map[string]string{
 		"settings.formats":      "Whoever shows a date needs them.",
+		"actions.global":        "It lists only what the caller may launch.",
 		"events.feed":           "It shows only what the caller may see.",
 		"consumers.list":        "It is about the caller alone.",
 		"consumers.acknowledge": "It is about the caller alone.",
@@ -44,6 +45,7 @@ var needProvider = []string{"auth.startProvider", "auth.finishProvider", "auth.l
 var moduleSamples = []func(*testing.T, *Workspace) []request{
 	eventSamples,
 	jobSamples,
+	actionSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

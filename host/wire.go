@@ -59,7 +59,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
-		workspace.Operations(pool, people, formats, records, code, code.Settings), api.Operations(h.dispatcher),
+		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {

@@ -32,7 +32,9 @@ type AnyEntity interface{ Key() string }
 // NewEntity makes a handle. T has ID and RowVersion, any other members of a record under their
 // own names, and a field tagged `purlin:"key"` for each value.
 func NewEntity[T any](key string) *Entity[T] {
-	return &Entity[T]{key: key, codec: newCodec(reflect.TypeFor[T]())}
+	e := &Entity[T]{key: key, codec: newCodec(reflect.TypeFor[T]())}
+	handles.LoadOrStore(reflect.TypeFor[T](), e)
+	return e
 }
 
 // Key returns the definition's key.

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/guard"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/strictjson"
@@ -54,15 +56,23 @@ func (r *Reader) Next(ctx context.Context, call *op.Call, view *model.View, show
 	if !show.WithActions {
 		return nil, nil //nolint:nilnil // It then adds nothing.
 	}
-	next, linked := Next{}, &Linked{}
-	return next, r.judge(ctx, call, linked, rows, func(row model.Row) func() {
+	next, allowed, linked := Next{}, map[uuid.UUID][]entitywire.Action{}, &Linked{}
+	err := r.judge(ctx, call, linked, rows, func(row model.Row) func() {
 		actions, readOnly := view.Next(call, row, linked.Follow)
 		return func() {
-			first, _ := json.Marshal(actions) // They are plain names.
-			second, _ := json.Marshal(readOnly)
-			next[row.ID()] = [2][]byte{first, second}
+			keys, _ := json.Marshal(readOnly) // They are plain names.
+			allowed[row.ID()], next[row.ID()] = actions, [2][]byte{1: keys}
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	denied, err := r.forecast(ctx, call, view.Definition, rows, func(i int) []entitywire.Action { return allowed[rows[i].ID()] })
+	for _, row := range rows {
+		actions, _ := json.Marshal(slices.DeleteFunc(allowed[row.ID()], func(action entitywire.Action) bool { return denied.of(row, action) != nil }))
+		next[row.ID()] = [2][]byte{actions, next[row.ID()][1]}
+	}
+	return next, err
 }
 
 // Extend adds the members to the record that dst ends with.
@@ -102,5 +112,17 @@ func (r *Reader) Explain(ctx context.Context, call *op.Call, view *model.View, i
 		}
 		return func() {}
 	})
+	if err != nil {
+		return result, err
+	}
+	denied, err := r.forecast(ctx, theirs, view.Definition, []model.Row{row}, func(int) []entitywire.Action { return actions })
+	for i, verdict := range result.Actions {
+		if denial := denied.of(row, verdict.Action); denial != nil && verdict.Allowed {
+			first := denial.Problems[0]
+			verdict.Allowed, verdict.Denials = false, denial.Problems
+			verdict.Reason = fmt.Sprintf("The invariant %v denies it: %s", first.Metadata[guard.InvariantMember], first.Message)
+			result.Actions[i] = verdict
+		}
+	}
 	return result, err
 }

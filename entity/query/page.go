@@ -76,6 +76,9 @@ func newPlan(m *match, req *entitywire.QueryRequest) (p *plan, err error) {
 			return req.WithActions || slot <= model.SlotArchivedAt || slices.Contains(slots, slot)
 		})
 	}
+	if names := m.call.AnswerNames; names != nil {
+		p.shown = m.view.Through(names).For(m.call.Caller)
+	}
 	if err := p.readSort(req.Sort); err != nil {
 		return nil, refusal(ErrBadSort, "Sort", err)
 	}

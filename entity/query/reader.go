@@ -101,8 +101,9 @@ func (r *Reader) find(ctx context.Context, call *op.Call, view *model.View, id u
 	if !slices.Contains(hook.Reads, view.ID) {
 		if !slices.Contains(hook.ReadsByID, view.ID) {
 			return nil, undeclared(call, view.Definition, "sdk.ReadsByID")
+		} else if !hook.Unlocked {
+			hook.Tx.Batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR SHARE`, id)
 		}
-		hook.Tx.Batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR SHARE`, id)
 	}
 	queueGets(hook.Tx.Batch, view.Definition, []*get{g})
 	err := hook.Tx.Flush(ctx)

@@ -70,6 +70,9 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 			b.checkFinalAccess(s)
 		}
 	}
+	if err := b.checkInvariants(ctx, saves); err != nil {
+		return err
+	}
 	for _, participant := range b.participants {
 		participant.Validate(ctx, b.tx, saves)
 	}

@@ -125,6 +125,8 @@ type unit struct {
 	abandoned func() error
 	oneByOne  bool
 	locked    []string
+	// guarded is set if an invariant may cover one of the mutations.
+	guarded bool
 
 	// One of these holds the outcome of a batch.
 	apart   bool
@@ -139,9 +141,11 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 	for _, m := range u.Mutations {
 		m.parse()
 		p.noteReads(u, m.View.Definition, m.Kind)
+		p.noteInvariants(u, m.View.Definition, m.operations())
 	}
 	for _, d := range u.Exclusive {
 		u.locked = append(u.locked, d.ID)
+		p.noteInvariants(u, d, ofPlan)
 		for _, kind := range entitywire.SaveCreate.Enum() {
 			p.noteReads(u, d, kind)
 		}

@@ -81,7 +81,7 @@ func (s *Save) unstaged() model.Row {
 // mayStage judges Assign without what this step and the later ones staged, or a caller could give
 // themselves the right to.
 func (b *batch) mayStage(s *Save) bool {
-	if s.Old != nil || !slices.ContainsFunc(s.given, func(g model.Given) bool { return g.Field.IsResponsibility() && !g.Value.IsNull() }) {
+	if s.Old != nil || !namesAssignees(s.given) {
 		return true
 	}
 	return s.allowsIn(s.unstaged(), func(target any, id value.Value) []value.Value {

@@ -11,6 +11,12 @@ import (
 	"github.com/purlin/purlin/internal/txn"
 )
 
+// The members of a denial's metadata, which hold the keys of the operation and of the invariant.
+const (
+	OperationMember = "Operation"
+	InvariantMember = "Invariant"
+)
+
 // Target is the resources that one invariant can guard, such as the records of one definition.
 // Category starts the keys of their operations, as "record" does "record.Update".
 type Target struct{ Category, ID string }

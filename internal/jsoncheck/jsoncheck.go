@@ -6,6 +6,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -136,4 +137,29 @@ func closeValue(decoder *jsontext.Decoder, err error) error {
 		_, err = decoder.ReadToken()
 	}
 	return err
+}
+
+// UnfitDefaults returns how the defaults of members do not fit their own schemas, by the members' names.
+func (s *Schema) UnfitDefaults() (mismatches []Mismatch) {
+	seen := map[*jsonschema.Schema]bool{nil: true}
+	var visit func(schema *jsonschema.Schema, name string)
+	visit = func(schema *jsonschema.Schema, name string) {
+		if seen[schema] {
+			return
+		}
+		if seen[schema] = true; schema.Default != nil {
+			if invalid, failed := errors.AsType[*jsonschema.ValidationError](schema.Validate(*schema.Default)); failed {
+				mismatches = append(mismatches, Mismatch{Path: name, Reason: explain(invalid, nil)[0].Reason})
+			}
+		}
+		others, _ := schema.AdditionalProperties.(*jsonschema.Schema)
+		for _, inner := range append([]*jsonschema.Schema{schema.Ref, schema.Items2020, others}, schema.AnyOf...) {
+			visit(inner, name)
+		}
+		for _, member := range slices.Sorted(maps.Keys(schema.Properties)) {
+			visit(schema.Properties[member], member)
+		}
+	}
+	visit(s.compiled, "")
+	return mismatches
 }

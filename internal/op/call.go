@@ -42,6 +42,8 @@ type Request struct {
 	Names    *Names
 	Hook     *Hook
 	Mask     Mask
+	// AnswerNames, if set, gives the keys of the records that a query answers with, while Names reads the query.
+	AnswerNames *Names
 }
 
 // Mask takes the secrets that a function has read out of what the host logs and stores of its failed calls.
@@ -129,6 +131,8 @@ type Hook struct {
 	Tx *txn.Tx
 	// Reads and ReadsByID hold the ids of the definitions that the hook declared.
 	Reads, ReadsByID []string
+	// Unlocked is set if nothing will be written by what is read, so that no record need be locked.
+	Unlocked bool
 }
 
 // Param returns a parameter of the path.

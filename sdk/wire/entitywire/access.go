@@ -1,5 +1,7 @@
 package entitywire
 
+import "github.com/purlin/purlin/sdk/wire"
+
 // Statement allows a role some actions, on the records for which Where holds.
 type Statement struct {
 	Role  string
@@ -67,6 +69,8 @@ type Verdict struct {
 	Reason  string
 	// Statements holds each access statement that allows the action to someone.
 	Statements []StatementVerdict
+	// Denials holds what invariants say against an action that access allows.
+	Denials []wire.Problem `json:",omitzero"`
 }
 
 // StatementVerdict says whether a statement applies. Place is its index in Access.

@@ -21,10 +21,14 @@ const (
 	Endpoint   Kind = "Endpoint"
 	Job        Kind = "Job"
 	Trigger    Kind = "Trigger"
+	Action     Kind = "Action"
+	Invariant  Kind = "Invariant"
 )
 
 // Enum lists the kinds.
-func (Kind) Enum() []Kind { return []Kind{BeforeSave, Validation, Command, Endpoint, Job, Trigger} }
+func (Kind) Enum() []Kind {
+	return []Kind{BeforeSave, Validation, Command, Endpoint, Job, Trigger, Action, Invariant}
+}
 
 // Function is one declaration in a workspace's call of sdk.Serve. The tag option names what sets a member.
 type Function struct {
@@ -51,8 +55,15 @@ type Function struct {
 	Permissions          []string `json:",omitzero" option:"access declaration"`
 	// EventPermissions are those that show the events which it publishes.
 	EventPermissions []string `json:",omitzero"`
-	// Arguments is the JSON Schema of the arguments of a command or a job.
+	// Arguments is the JSON Schema of a command's or a job's arguments, an action's input or an invariant's parameters.
 	Arguments json.RawMessage `json:",omitzero"`
+
+	Scope        Scope `json:",omitzero"`
+	AlsoArchived bool  `json:",omitzero" option:"sdk.AlsoArchived"`
+
+	Guards  []string `json:",omitzero" option:"sdk.Guards"`
+	Except  []string `json:",omitzero" option:"sdk.Except"`
+	Denials []Denial `json:",omitzero" option:"sdk.Denies"`
 
 	Attempts    int   `json:",omitzero" option:"sdk.Retries"`
 	Backoff     int64 `json:"BackoffMilliseconds,omitzero" option:"sdk.Retries"`

@@ -30,6 +30,8 @@ type Reflector struct {
 	Definitions map[string]Schema
 	prefix      string
 	names       map[reflect.Type]string
+	// forForm is set if the schemas are to describe a form.
+	forForm bool
 }
 
 // NewReflector makes a reflector whose references start with prefix.
@@ -51,6 +53,9 @@ func Document(t reflect.Type) (json.RawMessage, error) {
 // Of returns the schema of t.
 func (r *Reflector) Of(t reflect.Type) (Schema, error) {
 	if schema := special(t); schema != nil {
+		if reference, refers := reflect.New(t).Interface().(Reference); refers {
+			schema[ReferenceKeyword] = reference.JSONReference()
+		}
 		return schema, nil
 	}
 	switch t.Kind() {
@@ -158,8 +163,13 @@ func (r *Reflector) object(t reflect.Type) (Schema, error) {
 		if m.quoted {
 			schema = Schema{"type": "string"}
 		}
+		if r.forForm {
+			if err := annotate(schema, m, t.FieldByIndex(m.Index).Tag, len(properties)); err != nil {
+				return nil, fmt.Errorf("%s: %w", m.Name, err)
+			}
+		}
 		properties[m.Name] = schema
-		if m.Required {
+		if m.Required && schema["default"] == nil {
 			required = append(required, m.Name)
 		}
 	}

@@ -1,0 +1,2 @@
+- { Id: clerk, Name: Clerk, Permissions: [ledger.post] }
+- { Id: finance, Name: Finance }
