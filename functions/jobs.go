@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -13,6 +14,7 @@ import (
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
@@ -65,6 +67,9 @@ func (m *Module) jobOperations() []*op.Operation {
 			Name: "jobs.list", Method: http.MethodGet, Path: "admin/jobs", Access: op.Configurators,
 			Summary: "List the jobs and the deliveries, newest first", Errors: []*fault.Code{op.ErrBadLimit, op.ErrBadCursor},
 		}, func(ctx context.Context, _ *op.Call, req jobwire.JobsRequest) (wire.Page[jobwire.Job], error) {
+			if req.Kind != "" && !slices.Contains(req.Kind.Enum(), req.Kind) || req.State != "" && !slices.Contains(req.State.Enum(), req.State) {
+				return wire.Page[jobwire.Job]{}, strictjson.ErrMalformed.Msgf("Kind is one of %v, and State one of %v.", req.Kind.Enum(), req.State.Enum())
+			}
 			return op.PageBackwards(req.PageRequest, func(j jobwire.Job) uuid.UUID { return j.ID }, func(before uuid.UUID, limit int) ([]jobwire.Job, error) {
 				return jobs.List(ctx, m.pool, req, before, limit)
 			})

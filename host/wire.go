@@ -76,7 +76,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 			h.Log.Error("the host works no jobs", "error", err)
 		}
 	})
-	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now()) })
+	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now(), runs.MaxKept) })
 	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, code.Sweep)
 	h.background(func(ctx context.Context) {
 		for txn.Sleep(ctx, sweepInterval) == nil {

@@ -156,6 +156,23 @@ func (db DB) Hold(statements ...string) (commit func()) {
 	}
 }
 
+// Shut ends every session, and refuses new ones until the function that it returns is called.
+func (db DB) Shut() (reopen func()) {
+	db.t.Helper()
+	name := db.Config().ConnConfig.Database
+	run := func(statement string) {
+		if err := admin(statement); err != nil {
+			db.t.Fatal(err)
+		}
+	}
+	run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '" + name + "'")
+	return func() {
+		run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
+		db.Reset()
+	}
+}
+
 // AwaitWaiters returns once at least so many sessions wait for a lock.
 func (db DB) AwaitWaiters(n int) {
 	db.t.Helper()

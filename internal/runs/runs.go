@@ -97,12 +97,12 @@ func List(ctx context.Context, db pg.Querier, req jobwire.RunsRequest, only, bef
 }
 
 // Sweep removes the runs that are too old or too many. A flood of successes does not push out the failures.
-func Sweep(ctx context.Context, db pg.Querier, now time.Time) error {
+func Sweep(ctx context.Context, db pg.Querier, now time.Time, most int) error {
 	var oldest uuid.UUID
 	binary.BigEndian.PutUint64(oldest[:], uint64(now.Add(-Retention).UnixMilli())<<16)
 	for _, these := range []string{"failure_code = ''", "failure_code <> ''"} {
 		var cut uuid.UUID
-		err := db.QueryRow(ctx, `SELECT greatest($1, (SELECT id FROM purlin.runs WHERE `+these+` ORDER BY id DESC OFFSET $2 LIMIT 1))`, oldest, MaxKept).Scan(&cut)
+		err := db.QueryRow(ctx, `SELECT greatest($1, (SELECT id FROM purlin.runs WHERE `+these+` ORDER BY id DESC OFFSET $2 LIMIT 1))`, oldest, most).Scan(&cut)
 		if err == nil {
 			err = pg.DeleteInSteps(ctx, db, "purlin.runs", these+" AND id <= $1", cut)
 		}

@@ -2,47 +2,81 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"strings"
+	"time"
 
 	"workspace/schema"
 
 	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
-type Note struct {
-	Text string
-	// Failures is how many attempts fail after they have written.
-	Failures int `json:",omitzero"`
-}
+// Tests replace these, to make another build.
+const (
+	edition  = "first"
+	patience = time.Second
+	named    = "named"
+)
 
-var Shipped = sdk.EventType[Note]{Name: "item.shipped", Version: 1}
+var Shipped = sdk.EventType[Script]{Name: "item.shipped", Version: 1}
 
 func main() {
+	anyone, quickly := sdk.AnyAuthenticatedUser(), sdk.Retries(3, time.Millisecond)
 	sdk.Serve(
-		sdk.Job("note", note, sdk.AnyAuthenticatedUser(), sdk.Retries(3, 1e6)),
-		sdk.Command("ship", ship, sdk.AnyAuthenticatedUser()),
-		sdk.Trigger("item.saved", schema.ItemEntity, func(ctx context.Context, change *sdk.Change[schema.Item]) error {
-			return note(ctx, Note{Text: string(change.Kind) + " " + change.New.Title})
+		sdk.Job("script", run, anyone, quickly),
+		sdk.Job("once", run, anyone, sdk.Retries(1, time.Millisecond)),
+		sdk.Job("slowly", run, anyone, sdk.Retries(3, time.Minute)),
+		sdk.Job("pair", run, anyone, quickly, sdk.Concurrency(2)),
+		sdk.Job("brief", run, anyone, sdk.Retries(2, time.Millisecond), sdk.Timeout(patience)),
+		sdk.Job("guarded", run, sdk.Permission("app.guarded")),
+		sdk.Job("inner", run),
+		sdk.Job(named, run, anyone, sdk.ID("durable"), sdk.Described("A name", "What it is for.")),
+		sdk.Job("dormant", run, anyone, sdk.DisabledByDefault()),
+		sdk.Command("do", func(ctx context.Context, s Script) (bool, error) { return true, run(ctx, s) }, anyone),
+		sdk.Validation("item.noSpam", schema.ItemEntity, func(_ context.Context, save *sdk.Save[schema.Item]) error {
+			if save.New.Title == "spam" {
+				return sdk.Reject("title", "item.spam", "No spam.")
+			}
+			return nil
 		}),
-		sdk.OnEvent("item.onShipped", Shipped, func(ctx context.Context, event sdk.Event[Note]) error { return note(ctx, event.Data) }),
+
+		sdk.Trigger("item.saved", schema.ItemEntity, saved, quickly, sdk.On(sdk.Create, sdk.Update, sdk.Archive, sdk.Restore, sdk.Delete)),
+		sdk.Trigger("loop.saved", schema.LoopEntity, turn, sdk.AlsoFunctionWrites()),
+		sdk.OnEvent("item.onShipped", Shipped, func(ctx context.Context, event sdk.Event[Script]) error { return run(ctx, event.Data) }),
+		sdk.OnEvent("alarm", sdk.JobFailed, alarm, sdk.DisabledByDefault()),
 	)
 }
 
-func note(ctx context.Context, args Note) error {
-	sdk.Log(ctx).Info("noting", "text", args.Text)
-	if _, err := schema.NoteEntity.Create(ctx, schema.Note{Text: args.Text}); err != nil {
-		return err
+// saved runs an item's script if that is new, and then notes the change.
+func saved(ctx context.Context, change *sdk.Change[schema.Item]) error {
+	if item := change.New; item != nil && item.Script != nil && (change.Old == nil || change.Old.Script == nil) {
+		if err := run(ctx, Script{strings.Split(*item.Script, ";")}); err != nil {
+			return err
+		}
 	}
-	if _, attempt := sdk.Attempt(ctx); attempt <= args.Failures {
-		return errors.New("not yet")
-	}
-	return nil
+	return note(ctx, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", change.Kind, describe(change.Old), describe(change.New), change.Reason)))
 }
 
-func ship(ctx context.Context, args struct{ Title string }) (bool, error) {
-	work := sdk.NewWork(ctx)
-	item := schema.ItemEntity.StageCreate(work, schema.Item{Title: args.Title})
-	work.Enqueue("note", Note{Text: "job of " + args.Title}, 0)
-	Shipped.Stage(work, schema.ItemEntity.About(item.ID), Note{Text: "event of " + args.Title})
-	return true, work.Commit()
+func describe(item *schema.Item) string {
+	if item == nil {
+		return "-"
+	}
+	text := item.Title + "@" + item.RowVersion
+	for _, line := range item.Lines {
+		text += fmt.Sprint(",", line.Qty)
+	}
+	if item.ArchivedAt != nil {
+		text += ",archived"
+	}
+	return text
+}
+
+func turn(ctx context.Context, change *sdk.Change[schema.Loop]) error {
+	_, err := schema.LoopEntity.Update(ctx, change.New.ID, change.New.RowVersion, func(l *schema.Loop) { l.Turns++ })
+	return err
+}
+
+func alarm(ctx context.Context, event sdk.Event[jobwire.Failure]) error {
+	return note(ctx, "alarm "+event.Data.Name+" "+event.Data.Code)
 }

@@ -1,3 +1,4 @@
 Key: note
 Fields:
-  - {Key: text, Type: String, Required: true}
+  - {Key: text, Type: Text, Required: true}
+  - {Key: rank, Type: Integer, Minimum: 0}

@@ -1,0 +1,3 @@
+Key: loop
+Fields:
+  - {Key: turns, Type: Integer, Required: true}

@@ -1,0 +1,1 @@
+- {Id: clerk, Name: Clerk, Permissions: [app.guarded]}
