@@ -21,5 +21,10 @@ func main() {
 		sdk.Command("customer.welcome", welcome, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.escalate", escalate, sdk.AnyAuthenticatedUser(), sdk.Publishes(escalated)),
 		sdk.Endpoint("backlog", http.HandlerFunc(backlog), sdk.AnyAuthenticatedUser()),
+
+		sdk.RecordAction("ticket.followUp", schema.TicketEntity, followUp, sdk.AnyAuthenticatedUser(), sdk.Described("Follow up", "Opens a ticket that continues this one.")),
+		sdk.CollectionAction("ticket.postpone", schema.TicketEntity, postpone, sdk.AnyAuthenticatedUser(), sdk.Described("Postpone all", "Gives these tickets a new due date.")),
+		sdk.Invariant("ticket.settled", schema.TicketEntity, settled,
+			sdk.Guards("record.*", "function.ticket.postpone"), sdk.Except("record.Comment", "record.Archive"), sdk.Denies(isSettled)),
 	)
 }
