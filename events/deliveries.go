@@ -94,7 +94,7 @@ func (m *Module) subscriptions(snapshot *config.Snapshot) (all []Subscription) {
 // is written meanwhile, so a new one gets exactly the events that come after. Only a transaction's last
 // draft counts: one that an apply passes through on its way may lack a subscription that is to stay.
 func (m *Module) Subscribe(tx *txn.Tx, draft *config.Snapshot) {
-	tx.Finally("subscriptions", func() { m.subscribe(tx, draft) })
+	tx.Finally("subscriptions", func() error { m.subscribe(tx, draft); return nil })
 }
 
 func (m *Module) subscribe(tx *txn.Tx, draft *config.Snapshot) {

@@ -20,6 +20,7 @@ import (
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
+	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
 // How long a function may run.
@@ -43,6 +44,8 @@ type active struct {
 	reads  map[binding]save.Reads
 	// mistakes is nil unless a declaration is not valid.
 	mistakes *fault.Error
+	// schedules holds those of sdk.Cron, by key.
+	schedules map[string]jobwire.Schedule
 }
 
 type binding struct {
@@ -131,7 +134,7 @@ var kinds = map[functionwire.Kind]kind{
 		func(_ *active, f *function) error { return cmp.Or(f.checkAccess(), f.compileArguments()) }},
 	functionwire.Endpoint: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Inbound"}, (*active).addEndpoint},
 	functionwire.Job: {DefaultBackgroundTimeout, MaxTimeout,
-		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Attempts", "Backoff", "Concurrency"}, (*active).addJob},
+		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Attempts", "Backoff", "Concurrency", "Schedules"}, (*active).addJob},
 	functionwire.Trigger: {DefaultBackgroundTimeout, MaxTimeout,
 		[]string{"Entity", "On", "Event", "FunctionWrites", "Attempts", "Backoff"}, (*active).addTrigger},
 	functionwire.Action: {DefaultTimeout, MaxTimeout,

@@ -113,7 +113,7 @@ func (m *Module) attempt(ctx context.Context, call *op.Call, job *jobs.Job, kind
 	}
 	data, err := input(ctx, e)
 	if err == nil {
-		about := link.Job{ID: job.ID, Attempt: job.Attempt, Input: data}
+		about := link.Job{ID: job.ID, Attempt: job.Attempt, Slot: job.Slot, Input: data}
 		if data, err = json.Marshal(about); err == nil {
 			_, err = e.execute(ctx.Done(), data)
 		}

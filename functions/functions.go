@@ -40,6 +40,7 @@ type Module struct {
 	Settings *section.List[functionwire.Setting]
 	// Invariants is the section that enables invariants. It must follow the code's.
 	Invariants invariantSettings
+	Schedules  ScheduleSection
 
 	records    *entity.Module
 	events     *events.Module
@@ -81,6 +82,8 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 	}
 	m.Settings = m.newSettings()
 	m.Settings.Register(dispatcher.Runner.Config)
+	m.Schedules = m.newScheduleSection()
+	m.Schedules.Register(dispatcher.Runner.Config)
 	queue.Work(jobwire.Trigger, m.worker(functionwire.Trigger, m.triggerInput))
 	queue.Work(jobwire.Function, m.worker(functionwire.Job, func(_ context.Context, e *execution) ([]byte, error) { return e.job.Arguments, nil }))
 	queue.Gate(jobwire.Trigger, m.hasProgram)
@@ -94,7 +97,7 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation(), catalogOperation()}, m.endpointOperations(),
-		m.jobOperations(), m.runOperations(), m.Settings.Operations(), m.actionOperations(), m.invariantOperations())
+		m.jobOperations(), m.scheduleOperations(), m.runOperations(), m.Settings.Operations(), m.actionOperations(), m.invariantOperations())
 }
 
 // Run does the module's background work until ctx ends.

@@ -44,7 +44,10 @@ func (a *active) addJob(f *function) (err error) {
 	if f.Concurrency < 0 || f.Concurrency > MaxConcurrency {
 		err = fmt.Errorf("its concurrency must be from 1 to %d", MaxConcurrency)
 	}
-	return cmp.Or(err, f.addBackground(), f.compileArguments())
+	if err = cmp.Or(err, f.addBackground(), f.compileArguments()); err != nil {
+		return err
+	}
+	return a.addSchedules(f)
 }
 
 // newJob returns a job that calls the function, for what a call does.

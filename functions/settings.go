@@ -38,6 +38,7 @@ func (m *Module) newSettings() *section.List[functionwire.Setting] {
 // reconfigured belongs in each change of which functions are active and enabled.
 func (m *Module) reconfigured(_ *op.Call, tx *txn.Tx, draft *config.Snapshot) {
 	m.events.Subscribe(tx, draft)
+	tx.Finally("schedules", func() error { return m.placeSchedules(tx, draft) }) // Only the last draft of an apply is whole.
 }
 
 func (f *function) isEnabled(snapshot *config.Snapshot) bool {

@@ -46,6 +46,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	eventSamples,
 	jobSamples,
 	actionSamples,
+	scheduleSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

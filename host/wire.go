@@ -59,7 +59,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
-		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants), api.Operations(h.dispatcher),
+		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants, code.Schedules), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
@@ -70,6 +70,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	}
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
 	h.background(code.Run)
+	h.background(code.RunSchedules)
 	h.background(feed.Run)
 	h.background(func(ctx context.Context) {
 		if err := queue.Run(ctx); err != nil {

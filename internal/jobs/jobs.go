@@ -60,6 +60,9 @@ type Terms struct {
 	Cause op.Cause
 	// Backoff is the pause after the first attempt. It doubles with each.
 	Timeout, Backoff Milliseconds
+	// Schedule and Slot are set if a schedule enqueued it.
+	Schedule string    `json:",omitzero"`
+	Slot     time.Time `json:",omitzero"`
 }
 
 // Milliseconds is a duration as it is stored.

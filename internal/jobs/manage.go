@@ -57,7 +57,13 @@ func scanJob(row pgx.CollectableRow) (s Stored, _ error) {
 	s.again.Kind, s.again.Name, s.again.MaxAttempts = s.Kind, s.Name, s.MaxAttempts
 	s.Origin, s.TimeoutSeconds, s.Arguments = s.again.Cause.Origin, s.again.Timeout.Duration().Seconds(), s.again.Arguments
 	s.RowVersion = fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, s.State, s.Attempt, s.RunAt.UnixMicro(), s.Progress)))
+	s.Schedule, s.Slot = s.again.Schedule, s.again.Slot
 	return s, err
+}
+
+// StateOf is the query for the state of the job whose id an SQL expression gives.
+func StateOf(id string) string {
+	return `SELECT replace(state, '` + waiting + `', 'Queued') FROM purlin.jobs WHERE id = ` + id
 }
 
 // Get reads one job.

@@ -79,18 +79,25 @@ func translated[T any](items map[string]T, translate func(*config.Snapshot, T) T
 
 // Operations lists the routes of the items.
 func (l *List[T]) Operations() []*op.Operation {
-	path := "admin/" + l.Plural + "/{key}"
-	return []*op.Operation{
+	return append([]*op.Operation{
 		op.Read(op.Spec{
 			Name: l.Plural + ".list", Method: http.MethodGet, Path: "admin/" + l.Plural, Access: op.Configurators, Summary: "List the " + l.Plural,
 		}, func(_ context.Context, call *op.Call, _ wire.None) (wire.Page[T], error) {
 			return op.PageByKey(l.Part.In(call.Config)), nil
 		}),
 		op.Read(op.Spec{
-			Name: l.Plural + ".get", Method: http.MethodGet, Path: path, Access: op.Configurators, Summary: "Get one of the " + l.Plural, Errors: []*fault.Code{ErrNoItem},
+			Name: l.Plural + ".get", Method: http.MethodGet, Path: l.path(), Access: op.Configurators, Summary: "Get one of the " + l.Plural, Errors: []*fault.Code{ErrNoItem},
 		}, func(_ context.Context, call *op.Call, _ wire.None) (T, error) { return l.Named(call) }),
+	}, l.Writes()...)
+}
+
+func (l *List[T]) path() string { return "admin/" + l.Plural + "/{key}" }
+
+// Writes is Operations without the reads, for a module that shows more than the items.
+func (l *List[T]) Writes() []*op.Operation {
+	return []*op.Operation{
 		op.Transactional(op.Spec{
-			Name: l.Plural + ".put", Method: http.MethodPut, Path: path, Access: l.Managers, Configures: true,
+			Name: l.Plural + ".put", Method: http.MethodPut, Path: l.path(), Access: l.Managers, Configures: true,
 			Summary: "Add or replace one of the " + l.Plural, Errors: append([]*fault.Code{ErrBadItem}, l.Errors...),
 		}, func(_ context.Context, call *op.Call, tx *txn.Tx, item T) (T, error) {
 			*l.Key(&item) = call.Param("key")
@@ -101,7 +108,7 @@ func (l *List[T]) Operations() []*op.Operation {
 			return item, l.store(call, tx, call.Config, l.Part.With(call.Config, items))
 		}),
 		op.Transactional(op.Spec{
-			Name: l.Plural + ".delete", Method: http.MethodDelete, Path: path, Access: l.Managers, Configures: true,
+			Name: l.Plural + ".delete", Method: http.MethodDelete, Path: l.path(), Access: l.Managers, Configures: true,
 			Summary: "Delete one of the " + l.Plural, Errors: []*fault.Code{ErrNoItem},
 		}, func(_ context.Context, call *op.Call, tx *txn.Tx, none wire.None) (wire.None, error) {
 			if _, err := l.Named(call); err != nil {

@@ -65,7 +65,7 @@ type Tx struct {
 	receipts  journal.Receipts
 	entries   changelog.Entries
 	committed []func()
-	closing   map[string]func()
+	closing   map[string]func() error
 	// broken is the error after which the transaction can only roll back.
 	broken error
 }
@@ -101,7 +101,9 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 		return err
 	}
 	for _, queue := range tx.closing {
-		queue()
+		if err := queue(); err != nil {
+			return err
+		}
 	}
 	if options.Exclusive > 0 {
 		config.Advance(tx.Batch)
@@ -121,10 +123,10 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 // AfterCommit has a function called once the transaction is known to have committed. It must be quick.
 func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, then) }
 
-// Finally has statements queued once the work is done. Of those under one name, only the last are.
-func (tx *Tx) Finally(name string, queue func()) {
+// Finally has statements queued once the work is done, or the commit refused. Of those under one name, only the last are.
+func (tx *Tx) Finally(name string, queue func() error) {
 	if tx.closing == nil {
-		tx.closing = map[string]func(){}
+		tx.closing = map[string]func() error{}
 	}
 	tx.closing[name] = queue
 }

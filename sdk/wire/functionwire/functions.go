@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
 // Kind says when a function runs.
@@ -69,7 +70,8 @@ type Function struct {
 	Backoff     int64 `json:"BackoffMilliseconds,omitzero" option:"sdk.Retries"`
 	Concurrency int   `json:",omitzero" option:"sdk.Concurrency"`
 
-	Inbound Inbound `json:",omitzero" option:"option of endpoints"`
+	Inbound   Inbound            `json:",omitzero" option:"option of endpoints"`
+	Schedules []jobwire.Schedule `json:",omitzero" option:"sdk.Cron"`
 }
 
 // Setting enables or disables one function, whatever its code says.

@@ -77,6 +77,9 @@ type Job struct {
 	Progress    *Progress
 	Origin      wire.Origin
 	Arguments   json.RawMessage `json:",omitzero"`
+	// Schedule and Slot are set if a schedule enqueued it.
+	Schedule string    `json:",omitzero"`
+	Slot     time.Time `json:",omitzero"`
 }
 
 // Progress is what a running job last said of itself.

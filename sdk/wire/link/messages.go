@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -96,6 +97,7 @@ func ReadStop(head []byte) (invocation uint64, isStop bool) {
 type Job struct {
 	ID      uuid.UUID
 	Attempt int
+	Slot    time.Time `json:",omitzero"`
 	Input   json.RawMessage
 }
 

@@ -1,0 +1,4 @@
+Key: tick
+Fields:
+  - { Key: name, Type: String }
+  - { Key: slot, Type: DateTime }
