@@ -74,7 +74,7 @@ func (b *batch) explain(err error) error {
 func blame(s *Save, failure *pgconn.PgError) *fault.Error {
 	view, constraint := s.View, failure.ConstraintName
 	switch {
-	case s.New == nil:
+	case s.New == nil, fault.OfConstraint(constraint) != nil: // That is of what commits with the save.
 		return nil
 	case failure.Code == pg.LimitExceeded:
 		return ErrTooLargeToIndex.New()
