@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/txn"
 )
 
 // The limits of live readers on one host.
@@ -26,8 +27,12 @@ const (
 // ErrTooManyStreams reports a live reader for whom there is no room.
 var ErrTooManyStreams = fault.TooFast("events.tooManyStreams", "You, or this host, have too many live streams open.")
 
-// confirmEvery is how soon a quiet stream ends after its token was revoked.
-const confirmEvery = time.Second
+const (
+	// confirmEvery is how soon a quiet stream ends after its token was revoked.
+	confirmEvery = time.Second
+	// pausePerReader is about ten times what it costs to send to one.
+	pausePerReader, maxPause = 300 * time.Microsecond, 300 * time.Millisecond
+)
 
 var livePace = pace{poll: 100 * time.Millisecond, gather: 100 * time.Millisecond}
 
@@ -153,8 +158,26 @@ func (h *hub) take(r *reader) (offers []offer, place int64, left bool) {
 	return offers, place, r.left
 }
 
-// offer reads the next stretch, and hands it out.
-func (h *hub) offer(ctx context.Context) (found int, _ error) {
+// offer hands out what is new, and wakes those whom it concerns. Each costs a system call, so the more
+// there were, the longer it lets the next events collect.
+func (h *hub) offer(ctx context.Context) (found int, err error) {
+	concerned := map[*reader]bool{}
+	for range maxOffers / 4 {
+		if found, err = h.next(ctx, concerned); found < scanned {
+			break
+		}
+	}
+	for r := range concerned {
+		coalesce.Signal(r.wake)
+	}
+	if pause := min(time.Duration(len(concerned))*pausePerReader, maxPause); found < scanned {
+		_ = txn.Sleep(ctx, pause)
+	}
+	return found, err
+}
+
+// next reads one stretch, and hands it out.
+func (h *hub) next(ctx context.Context, concerned map[*reader]bool) (found int, _ error) {
 	h.mu.Lock()
 	after, idle := h.place, len(h.readers) == 0
 	h.mu.Unlock()
@@ -178,11 +201,11 @@ func (h *hub) offer(ctx context.Context) (found int, _ error) {
 	if h.confirmedAt = time.Now(); entries != nil {
 		end = changelog.Place(&entries[len(entries)-1])
 	}
-	h.handOut(s, snapshot, after, end)
+	h.handOut(s, snapshot, after, end, concerned)
 	return len(entries), nil
 }
 
-func (h *hub) handOut(s *stretch, snapshot *config.Snapshot, after, end int64) {
+func (h *hub) handOut(s *stretch, snapshot *config.Snapshot, after, end int64, concerned map[*reader]bool) {
 	topics := make([][]string, len(s.happenings))
 	for i, one := range s.happenings {
 		topics[i] = s.topics(one)
@@ -201,8 +224,7 @@ func (h *hub) handOut(s *stretch, snapshot *config.Snapshot, after, end int64) {
 		for _, topic := range topics[i] {
 			for r := range h.byTopic[topic] {
 				if len(r.offers) == 0 || r.offers[len(r.offers)-1].stretch != s {
-					r.offers = append(r.offers, offer{stretch: s})
-					coalesce.Signal(r.wake)
+					r.offers, concerned[r] = append(r.offers, offer{stretch: s}), true
 				}
 				if o := &r.offers[len(r.offers)-1]; len(o.wanted) == 0 || o.wanted[len(o.wanted)-1].LogEntry != one.LogEntry {
 					o.wanted = append(o.wanted, one)
