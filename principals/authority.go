@@ -39,7 +39,7 @@ func holdsRole(call *op.Call, role string) bool {
 }
 
 // mayChange refuses a change to a user who holds, or would hold, a role that the caller does not,
-// and one to a group that the caller is not in.
+// and one to a group that the caller is not in. Unblocking gives a user all their groups back.
 func mayChange(call *op.Call, old, next *principalwire.User) *fault.Error {
 	for _, role := range slices.Concat(old.RoleIDs, next.RoleIDs) {
 		switch {
@@ -48,6 +48,11 @@ func mayChange(call *op.Call, old, next *principalwire.User) *fault.Error {
 			return ErrBeyondOwn.Msgf("A function cannot make or change an owner.")
 		default:
 			return ErrBeyondOwn.Msgf("Only someone who holds the role %s may give it, or change a user who has it.", role)
+		}
+	}
+	for _, group := range next.GroupIDs {
+		if old.Blocked && !next.Blocked && mayChangeGroup(call, group) != nil {
+			return ErrBeyondOwn.Msgf("Only an administrator, or a member of the group %s, may unblock this user.", fault.Quote(group))
 		}
 	}
 	for _, group := range differing(old.GroupIDs, next.GroupIDs) {

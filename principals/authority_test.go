@@ -73,7 +73,7 @@ func TestUserManagerGivesOnlyWhatTheyHold(t *testing.T) {
 	hr, viewer := ws.User("hr", "hr"), ws.User("viewer", "audit")
 	addGroup(ws.Client, "own", "hr")
 	addGroup(ws.Client, "board")
-	hr.Post("admin/users", Values{"Id": "ann", "UserName": "ann", "Password": Password, "RoleIds": []string{"hr"}, "GroupIds": []string{"own"}}).OK()
+	hr.Post("admin/users", Values{"Id": "ann", "UserName": "ann", "RoleIds": []string{"hr"}, "GroupIds": []string{"own"}}).OK()
 
 	for _, more := range []Values{
 		{"RoleIds": []string{"hr", "audit"}}, {"RoleIds": []string{"admin"}}, {"RoleIds": []string{"configurator"}}, {"GroupIds": []string{"board"}},
@@ -184,4 +184,35 @@ func TestFunctionsLookAfterPrincipals(t *testing.T) {
 	ws.Do(http.MethodPut, "admin/roles/a+b/permissions/staff.enrol", nil).Fails(422, "roles.permissions.unknown@Permissions")
 	Equal(t, []string{principals.ViewUsers, "staff.read"}, roleOf(ws.Do(http.MethodPut, "admin/roles/a+b/permissions/"+principals.ViewUsers, nil)).Permissions)
 	Equal(t, []string{principals.ViewUsers}, roleOf(ws.Do(http.MethodDelete, "admin/roles/a+b/permissions/staff.read", nil)).Permissions)
+}
+
+func TestUserManagerUnblocksOnlyWithinTheirGroups(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	addRole(ws.Client, "hr", principals.ManageUsers).OK()
+	hr := ws.User("hr", "hr")
+	ws.User("peer")
+	ws.User("director")
+	addGroup(ws.Client, "own", "hr", "peer", "director")
+	addGroup(ws.Client, "board", "director")
+	for _, id := range []string{"peer", "director"} {
+		patch(hr, id, Values{"Blocked": true}).OK()
+	}
+	patch(hr, "peer", Values{"Blocked": false}).OK()
+	patch(hr, "director", Values{"Blocked": false}).Fails(403, beyondOwn).Says("board")
+	patch(hr, "director", Values{"Blocked": false, "GroupIds": []string{"own"}}).Fails(403, beyondOwn)
+	patch(ws.Client, "director", Values{"Blocked": false}).OK()
+}
+
+func TestUserManagerCannotSignInUnderAnIDThatIsTrustedAlready(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`{Key: slip, Fields: [{Key: staff, Type: String}], Access: [{Role: everyone, Allow: [View], Where: record.staff == user.Id}]}`)
+	ws.Create("slip", Values{"staff": "e17"})
+	addRole(ws.Client, "hr", principals.ManageUsers).OK()
+	hr := ws.User("hr", "hr")
+	hr.Post("admin/users", Values{"Id": "e17", "UserName": "mine", "Password": Password}).Fails(403, beyondOwn+"@Id")
+	hr.Post("admin/users", Values{"UserName": "mine", "Password": Password}).OK()
+	hr.Post("admin/users", Values{"Id": "e17", "UserName": "theirs"}).OK()
+	patch(hr, "e17", Values{"Password": Password}).Fails(403, beyondOwn+"@Password")
+	Equal(t, 0, ws.SignIn("mine", Password).Count("slip"))
 }

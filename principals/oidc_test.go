@@ -350,3 +350,25 @@ func TestBadProviderSettings(t *testing.T) {
 	}
 	Equal(t, s.corp.URL, Data[wire.Page[principalwire.Provider]](s.Get("admin/identity-providers")).Items[0].Issuer)
 }
+
+// Saving a provider contacts nobody.
+func TestPublicIssuerCreatesUsersOnlyWithRequiredClaims(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	put := func(issuer string, create bool, required Values) *Answer {
+		return ws.Do(http.MethodPut, "admin/identity-providers/p", Values{
+			"Issuer": issuer, "ClientId": "purlin", "RedirectUris": []string{"https://app.example.test/"}, "CreateUsers": create, "RequiredClaims": required,
+		})
+	}
+	for _, issuer := range []string{
+		"https://accounts.google.com", "https://Accounts.Google.com.:443/", "https://www.linkedin.com/oauth",
+		"https://login.microsoftonline.com/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0",
+	} {
+		put(issuer, true, Values{}).Fails(422, "principals.invalid@RequiredClaims")
+		put(issuer, true, Values{"hd": "example.test"}).OK()
+		put(issuer, false, nil).OK()
+	}
+	for _, issuer := range []string{"https://login.microsoftonline.com/0b8f3c52-0000-4000-8000-000000000000/v2.0", "https://gitlab.company.test"} {
+		put(issuer, true, nil).OK()
+	}
+}

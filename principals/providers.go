@@ -105,6 +105,10 @@ func putProvider(ctx context.Context, call *op.Call, tx *txn.Tx, p principalwire
 	for name, wanted := range p.RequiredClaims {
 		problems.Add(cmp.Or(checkName("RequiredClaims", name), checkName("RequiredClaims", wanted)))
 	}
+	if p.CreateUsers && len(p.RequiredClaims) == 0 && isPublic(p.Issuer) {
+		problems.Add(ErrInvalid.Msgf("Anyone can get an account at %s. With CreateUsers, say in RequiredClaims which accounts may enter, "+
+			`as {"hd": "your.domain"} does for Google.`, fault.Quote(p.Issuer)).At("RequiredClaims"))
+	}
 	if problems.Add(RolesPart.In(call.Config).checkAll(p.RoleIDs)); slices.Contains(p.RoleIDs, principalwire.Owner) {
 		problems.Add(ErrInvalid.Msgf("A provider cannot make owners.").At("RoleIds"))
 	}

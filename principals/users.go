@@ -102,7 +102,9 @@ func (m *Module) listUsers(ctx context.Context, _ *op.Call, req principalwire.Us
 
 func (m *Module) createUser(ctx context.Context, call *op.Call, req principalwire.CreateUserRequest) (_ op.Write[principalwire.User], err error) {
 	var hash string
-	if req.Password != "" {
+	if req.Password != "" && req.ID != "" && !op.Administrators.Allows(call.Caller) { // Conditions, code or another system may trust the id already.
+		return nil, ErrBeyondOwn.Msgf("Only an administrator may choose both the Id and the password of a user. Leave one out.").At("Id")
+	} else if req.Password != "" {
 		hash, err = m.hashPassword(ctx, call, "Password", req.Password)
 	}
 	return func(tx *txn.Tx) (principalwire.User, error) {

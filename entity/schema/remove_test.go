@@ -3,6 +3,8 @@ package schema_test
 import (
 	"encoding/json"
 	"net/http"
+	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -116,6 +118,12 @@ func TestRemovedValuesAreDestroyedAfterThirtyDays(t *testing.T) {
 	Equal(t, 3, len(gone))
 	Equal(t, 2, sweepAfter(2*time.Hour))
 	Equal(t, 0, len(removed(ws)))
+	sweepAfter(3 * time.Hour)
+	var purged []string
+	for _, entry := range Data[wire.Page[wire.LogEntry]](ws.Get("admin/audit?ActorId=system&Kind=definition")).Items {
+		purged = append(purged, entry.Kind+" "+regexp.MustCompile(`"Key":"(\w+)"`).FindStringSubmatch(string(entry.Detail))[1])
+	}
+	Equal(t, []string{"definition.Purge b", "definition.PurgeField memo", "definition.PurgeField notes"}, slices.Sorted(slices.Values(purged)))
 	restore(ws, gone[0], "").Fails(404, "definitions.removed.notFound")
 
 	change(ws, "a", add(declared.Fields[1])).OK()

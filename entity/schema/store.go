@@ -9,14 +9,17 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/settings"
 )
@@ -95,11 +98,34 @@ func Sweep(ctx context.Context, runner *txn.Runner, attached resource.Dependent,
 	for _, r := range model.Part.In(runner.Config.Current()).Removed {
 		if err == nil && r.Declaration != nil && now.Sub(r.At) > KeepRemoved {
 			if err = errors.Join(assignment.Purge(ctx, s, r.DefinitionID, r.FieldID), attached.Purged(ctx, s, r.DefinitionID, r.FieldID, now)); err == nil {
-				err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error { queuePurge(tx.Batch, r, existing); return nil })
+				err = runner.Configure(ctx, txn.Options{}, func(tx *txn.Tx) error {
+					queuePurge(tx.Batch, r, existing)
+					return logPurge(tx, r, now)
+				})
 			}
 		}
 	}
 	return errors.Join(err, s.validate(ctx))
+}
+
+// logPurge tells the audit trail what is gone, by the key that it had.
+func logPurge(tx *txn.Tx, r model.Removed, now time.Time) error {
+	var declared entitywire.Definition
+	if err := json.Unmarshal(r.Declaration, &declared); err != nil {
+		return err
+	}
+	kind, key := "definition.Purge", declared.Key
+	if r.FieldID != "" {
+		kind, key = "definition.PurgeField", declared.Fields[0].Key
+	}
+	detail, err := json.Marshal(struct {
+		FieldID   string `json:"FieldId,omitzero"`
+		Key       string
+		RemovedAt time.Time
+	}{r.FieldID, key, r.At.UTC()})
+	origin := wire.Origin{ActorID: op.System.ID, Source: wire.SourceSystem, CorrelationID: uuid.Must(uuid.NewV7())}
+	tx.Log(wire.LogEntry{At: now, Kind: kind, Context: r.DefinitionID, Origin: origin, Detail: detail})
+	return err
 }
 
 func queuePurge(batch *pgx.Batch, r model.Removed, existing existing) {
