@@ -27,6 +27,7 @@ import (
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/runs"
 	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
@@ -57,6 +58,9 @@ type Module struct {
 	warm sync.Map
 	// forecasts bounds the connections that invariants hold outside any write.
 	forecasts chan struct{}
+	// spools holds signed bodies until they are verified, and strangers when each kind of failure to was last recorded.
+	spools    *spool.Room
+	strangers sync.Map
 }
 
 // Options says how the code is built and run. Each may be left out.
@@ -76,6 +80,7 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 		builder:    build.NewBuilder(filepath.Join(dir, "build"), cmp.Or(options.GoCommand, "go")),
 		supervisor: epoch.NewSupervisor(dispatcher.Log, cmp.Or(options.Memory, epoch.DefaultMemory)),
 		artifacts:  filepath.Join(dir, "epochs"),
+		spools:     &spool.Room{Dir: dir, Size: MaxUnverified},
 	}
 	if err := errors.Join(os.RemoveAll(m.artifacts), os.MkdirAll(m.artifacts, 0o700)); err != nil {
 		return nil, fmt.Errorf("prepare the folder of epochs: %w", err)

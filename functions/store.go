@@ -93,4 +93,6 @@ func storeArtifact(ctx context.Context, db pg.Querier, id uuid.UUID, file string
 }
 
 // Sweep removes what is no longer kept.
-func (m *Module) Sweep(ctx context.Context) error { return m.sweepProject(ctx) }
+func (m *Module) Sweep(ctx context.Context) error {
+	return errors.Join(m.sweepProject(ctx), m.sweepAllowances(ctx))
+}

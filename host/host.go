@@ -48,6 +48,8 @@ type Options struct {
 	SessionLifetime time.Duration
 	// TrustedProxies are the addresses whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
+	// WebhookNetworks are those that webhooks may reach beside the public internet, also without TLS.
+	WebhookNetworks []netip.Prefix
 	// Functions says how the workspace's code is built and run.
 	Functions functions.Options
 	Jobs      jobs.Options

@@ -47,6 +47,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	jobSamples,
 	actionSamples,
 	scheduleSamples,
+	webhookSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

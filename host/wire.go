@@ -22,6 +22,7 @@ import (
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
+	"github.com/purlin/purlin/webhooks"
 	"github.com/purlin/purlin/workspace"
 )
 
@@ -47,6 +48,8 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	records := entity.New(runner, h.Clock)
 	queue := jobs.New(h.dispatcher, h.Jobs)
 	feed := events.New(h.dispatcher, queue)
+	outgoing := webhooks.New(h.dispatcher, feed, queue, h.WebhookNetworks)
+	h.onClose(func() error { outgoing.Close(); return nil })
 	code, err := functions.New(h.dispatcher, records, feed, queue, h.DataDir, h.Functions)
 	if err != nil {
 		return nil, err
@@ -59,7 +62,8 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
-		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants, code.Schedules), api.Operations(h.dispatcher),
+		outgoing.Operations(),
+		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {

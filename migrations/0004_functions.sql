@@ -42,10 +42,10 @@ ALTER TABLE purlin.artifacts ALTER COLUMN content SET STORAGE EXTERNAL;
 
 -- How much of its rate limit each caller of an endpoint has used: all of it is back at full_at.
 CREATE TABLE purlin.allowances (
-    function_id text COLLATE "C",
+    rule text COLLATE "C",
     user_id text COLLATE "C",
     full_at timestamptz NOT NULL,
-    PRIMARY KEY (function_id, user_id)
+    PRIMARY KEY (rule, user_id)
 );
 
 CREATE TABLE purlin.project (

@@ -40,7 +40,13 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
 	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
 	cmd.Flags().IntVar(&options.Functions.Memory, "function-memory", epoch.DefaultMemory, "MiB of memory that the process of the workspace's code may hold")
-	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", func(list string) error {
+	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", networksInto(&options.TrustedProxies))
+	cmd.Flags().Func("webhook-networks", "addresses or networks, with commas between them, that webhooks may reach though they are not public, and without TLS",
+		networksInto(&options.WebhookNetworks))
+}
+
+func networksInto(networks *[]netip.Prefix) func(list string) error {
+	return func(list string) error {
 		for text := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 			network, err := netip.ParsePrefix(text)
 			if address, notOne := netip.ParseAddr(text); notOne == nil {
@@ -49,10 +55,10 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 			if err != nil {
 				return fmt.Errorf("%q is no address or network, such as 10.0.0.0/8", text)
 			}
-			options.TrustedProxies = append(options.TrustedProxies, network)
+			*networks = append(*networks, network)
 		}
 		return nil
-	})
+	}
 }
 
 func serveCommand() *cobra.Command {

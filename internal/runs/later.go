@@ -48,7 +48,7 @@ func (l *Later) Add(run *jobwire.Run) {
 		l.lost++
 		return
 	}
-	l.bytes += bytesPerRun*(1+len(run.Errors)) + len(run.Detail)
+	l.bytes += bytesPerRun*(1+len(run.Errors)) + len(run.Detail) + len(run.Answer)
 	for _, line := range run.Log {
 		l.bytes += len(line.Text)
 	}

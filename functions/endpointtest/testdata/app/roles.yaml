@@ -1,0 +1,2 @@
+- Id: writer
+  Name: Writer
