@@ -7,7 +7,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 )
 
@@ -16,9 +15,6 @@ const stallTimeout = time.Minute
 
 // servedBuffer is how much of a file goes into one system call.
 const servedBuffer = 256 << 10
-
-// ErrCutShort reports a body that ended early, or stood still.
-var ErrCutShort = fault.Malformed("request.body.incomplete", "The request body did not arrive whole.")
 
 // arriving is the body of an operation that streams.
 type arriving struct {
@@ -37,7 +33,7 @@ func (a *arriving) Read(into []byte) (int, error) {
 	case err == io.EOF:
 		_ = a.control.SetReadDeadline(time.Time{}) // Or it would end the request while that is worked on.
 	case err != nil:
-		return n, ErrCutShort
+		return n, op.ErrCutShort
 	}
 	return n, err
 }

@@ -133,7 +133,7 @@ func (b *Backend) read(w http.ResponseWriter, r *http.Request, path string) (*op
 		call.Body, err = io.ReadAll(io.LimitReader(r.Body, limit+1))
 	}
 	if err != nil {
-		return nil, ErrCutShort
+		return nil, op.ErrCutShort
 	}
 	return call, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
-	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
@@ -85,7 +84,7 @@ func readBody(call *op.Call, f *function, body io.Reader, length int64) (err err
 		return op.LargerThan(limit)
 	case length != 0: // prepareEndpoint refuses the one byte too many.
 		if call.Body, err = io.ReadAll(io.LimitReader(body, limit+1)); err != nil {
-			return strictjson.ErrMalformed.Msgf("The request body did not arrive whole.")
+			return op.ErrCutShort
 		}
 	}
 	return nil

@@ -41,7 +41,6 @@ const strangerInterval = time.Minute
 var (
 	errNoSecretSent = errors.New("the request lacks the header for the shared secret")
 	errWrongSecret  = errors.New("the shared secret does not match")
-	errCutShort     = errors.New("the body did not arrive whole")
 )
 
 // stranger says why a caller is not taken for the partner. The text holds nothing that they sent.
@@ -124,7 +123,7 @@ func (m *Module) readSigned(call *op.Call, f *function, body io.Reader, values [
 	defer held.Close()
 	size, err := io.Copy(io.MultiWriter(digest, held), body)
 	if err != nil {
-		return 0, stranger{errCutShort}
+		return 0, stranger{op.ErrCutShort}
 	} else if which, err = digest.Match(); err != nil {
 		return 0, stranger{err}
 	} else if size > f.Inbound.MaxBody {
@@ -151,8 +150,8 @@ func (m *Module) noteStranger(call *op.Call, f *function, why stranger) {
 	})
 }
 
-// Needs lists the secrets and the users that the endpoints of a configuration rely on.
-func (m *Module) Needs(draft *config.Snapshot) (needs settingswire.Requires) {
+// Prerequisites lists the secrets and the users that the endpoints of a configuration rely on.
+func (m *Module) Prerequisites(draft *config.Snapshot) (needs settingswire.Requires) {
 	for _, f := range part.In(draft).ofKind(functionwire.Endpoint) {
 		if p := f.partner(); p != nil && f.isEnabled(draft) {
 			needs.Secrets, needs.Users = append(needs.Secrets, secrets.Needed(draft, p.Secrets)), append(needs.Users, p.UserID)

@@ -75,8 +75,8 @@ func subscriptions(snapshot *config.Snapshot) (all []events.Subscription) {
 	return all
 }
 
-// Needs lists what the webhooks of a configuration rely on, and each installation has of its own.
-func (m *Module) Needs(draft *config.Snapshot) (needs settingswire.Requires) {
+// Prerequisites lists what the webhooks of a configuration rely on, and each installation has of its own.
+func (m *Module) Prerequisites(draft *config.Snapshot) (needs settingswire.Requires) {
 	lists := map[string]*[]string{secretKind: &needs.Secrets, variableKind: &needs.Variables}
 	for _, w := range part.In(draft) {
 		if w.Disabled {

@@ -21,9 +21,9 @@ type requirer interface {
 	Requires(files map[string]string) settingswire.Requires
 }
 
-// needer is a section whose share of the configuration does.
-type needer interface {
-	Needs(draft *config.Snapshot) settingswire.Requires
+// dependent is a section whose share of the configuration does.
+type dependent interface {
+	Prerequisites(draft *config.Snapshot) settingswire.Requires
 }
 
 // missing lists what the settings and the sections' shares of the files require, and the installation lacks.
@@ -33,8 +33,8 @@ func (m *module) missing(ctx context.Context, draft *config.Snapshot, shares []m
 		if r, ok := s.(requirer); ok {
 			all = append(all, r.Requires(shares[i]))
 		}
-		if n, ok := s.(needer); ok {
-			all = append(all, n.Needs(draft))
+		if n, ok := s.(dependent); ok {
+			all = append(all, n.Prerequisites(draft))
 		}
 	}
 	var batch pgx.Batch

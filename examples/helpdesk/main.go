@@ -21,6 +21,7 @@ func main() {
 		sdk.Command("customer.welcome", welcome, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.escalate", escalate, sdk.AnyAuthenticatedUser(), sdk.Publishes(escalated)),
 		sdk.Endpoint("backlog", http.HandlerFunc(backlog), sdk.AnyAuthenticatedUser()),
+		mailEndpoint(),
 
 		sdk.RecordAction("ticket.followUp", schema.TicketEntity, followUp, sdk.AnyAuthenticatedUser(), sdk.Described("Follow up", "Opens a ticket that continues this one.")),
 		sdk.CollectionAction("ticket.postpone", schema.TicketEntity, postpone, sdk.AnyAuthenticatedUser(), sdk.Described("Postpone all", "Gives these tickets a new due date.")),

@@ -42,6 +42,9 @@ var (
 	ErrNotInHook = fault.Refused("automation.executionPhase.unsupported", "A hook can only get and query records. It cannot write or call commands.")
 )
 
+// ErrCutShort reports a body that ended early, or stood still.
+var ErrCutShort = fault.Malformed("request.body.incomplete", "The request body did not arrive whole.")
+
 // Dispatcher runs the registered operations.
 type Dispatcher struct {
 	Runner *txn.Runner

@@ -42,7 +42,10 @@ func (s Scheme) digest(r *http.Request, timestamp string, secrets []string) (*Di
 			case "{method}":
 				return r.Method
 			case "{target}":
-				return cmp.Or(r.RequestURI, r.URL.RequestURI())
+				if r.RequestURI == "" { // It is a client's request.
+					return r.URL.RequestURI()
+				}
+				return r.RequestURI
 			}
 			return r.Header.Get(found[len("{header:") : len(found)-1])
 		})
