@@ -47,7 +47,7 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 	var row model.Row
 	err := send(func(batch *pgx.Batch) {
 		selection := view.ForAccess
-		if tx != nil {
+		if tx != nil && !need.Unlocked {
 			m.LockForGuard(call, tx, view.Definition, operation)
 			batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, ref.ID)
 			selection = view.Whole
@@ -75,6 +75,8 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		return opened, nil
 	case row.Archived() && !need.EvenClosed:
 		return opened, save.ErrArchived
+	case need.Unlocked:
+		return opened, nil
 	}
 	return opened, m.Guard(ctx, call, tx, view.Definition, row, operation)
 }

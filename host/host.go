@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/purlin/purlin/api"
+	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
@@ -53,6 +54,7 @@ type Options struct {
 	// Functions says how the workspace's code is built and run.
 	Functions functions.Options
 	Jobs      jobs.Options
+	Files     attachments.Options
 	// OwnerPassword is used only by the first start.
 	OwnerPassword string
 	Clock         func() time.Time

@@ -130,6 +130,7 @@ Fields:
   - {Key: team, Type: Responsibility}
   - {Key: veilplain, Type: String, ViewRoles: [finance], Default: mkdefault}
   - {Key: veilmoney, Type: Money, Currency: EUR, Scale: 2, ViewRoles: [finance]}
+  - {Key: veilscan, Type: File, ViewRoles: [finance]}
   - {Key: veilnote, Type: Markdown, ViewRoles: [finance]}
   - {Key: veilbacker, Type: Reference, Target: customer, ViewRoles: [finance]}
   - {Key: veilteam, Type: Responsibility, ViewRoles: [finance]}

@@ -29,6 +29,8 @@ var showNoRecords = map[string]string{
 	"settings.formats": "It has only formats.", "auth.me": "It is about the caller.", "auth.sessions": "It is about the caller.",
 	"auth.login": "It signs in.", "auth.providers": "It signs in.", "auth.startProvider": "It signs in.",
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
+	"uploads.capabilities": "It has only limits.", "uploads.start": "It is about the caller's own upload.", "uploads.get": "It is about the caller's own upload.",
+	"uploads.putPart": "It answers with nothing.", "attachments.thumbnail": "It goes by the same check as a download.",
 	"consumers.list": "It has only cursors.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }
@@ -116,6 +118,7 @@ func probes(ws *Workspace, backer Record) []request {
 		{"endpoints.call", "inbound/peek?" + deal.ID.String(), nil},
 		{"endpoints.callBelow", "inbound/peek/" + deal.ID.String(), nil},
 	}
+	all = append(all, attachmentProbes(ws, deal, hidden)...)
 	all = append(all, actionProbes(ws, deal, hidden, closed)...)
 	for _, path := range []string{"title", "customer.name", "customer.veilrating", "veilplain", "veilcomputed", "veilmoney.Amount", "veilbacker"} {
 		all = append(all,

@@ -31,6 +31,7 @@ var (
 		"consumers.list":        "It is about the caller alone.",
 		"consumers.acknowledge": "It is about the caller alone.",
 		"auth.me":               "It is about the caller alone.",
+		"uploads.capabilities":  "It has only limits, and the caller's own use of them.",
 		"auth.sessions":         "It is about the caller alone.",
 		"auth.logout":           "It is about the caller alone.",
 		"auth.changePassword":   "It is about the caller alone.",
@@ -48,6 +49,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	actionSamples,
 	scheduleSamples,
 	webhookSamples,
+	attachmentSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/purlin/purlin/api"
+	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/functions"
@@ -46,6 +47,11 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.dispatcher.ServiceUser = people.ServiceUser
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)
+	files, err := attachments.New(h.dispatcher, records, h.DataDir, h.Files)
+	if err != nil {
+		return nil, err
+	}
+	h.onClose(func() error { files.Close(); return nil })
 	queue := jobs.New(h.dispatcher, h.Jobs)
 	feed := events.New(h.dispatcher, queue)
 	outgoing := webhooks.New(h.dispatcher, feed, queue, h.WebhookNetworks)
@@ -62,8 +68,8 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
-		outgoing.Operations(),
-		workspace.Operations(pool, people, formats, records, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),
+		outgoing.Operations(), files.Operations(),
+		workspace.Operations(pool, people, formats, records, files.Rules, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
@@ -82,7 +88,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 		}
 	})
 	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now(), runs.MaxKept) })
-	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, code.Sweep)
+	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, files.Sweep, code.Sweep)
 	h.background(func(ctx context.Context) {
 		for txn.Sleep(ctx, sweepInterval) == nil {
 			if err := h.Sweep(ctx); err != nil && ctx.Err() == nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/host"
 	"github.com/purlin/purlin/internal/jobs"
@@ -40,6 +41,9 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
 	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
 	cmd.Flags().IntVar(&options.Functions.Memory, "function-memory", epoch.DefaultMemory, "MiB of memory that the process of the workspace's code may hold")
+	cmd.Flags().StringVar(&options.Files.Store, "files", "disk", "where uploaded files go: disk, database, or s3://BUCKET/PREFIX?endpoint=URL&region=NAME")
+	cmd.Flags().StringVar(&options.Files.Dir, "files-dir", "", "folder of the files on disk, if not files in the data folder")
+	cmd.Flags().Int64Var(&options.Files.MaxFileSize, "max-file-size", attachments.DefaultMaxFileSize, "MiB that one uploaded file may have")
 	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", networksInto(&options.TrustedProxies))
 	cmd.Flags().Func("webhook-networks", "addresses or networks, with commas between them, that webhooks may reach though they are not public, and without TLS",
 		networksInto(&options.WebhookNetworks))

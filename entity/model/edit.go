@@ -97,7 +97,7 @@ func (p *part) holds(condition *expr.Expression) bool {
 // editable goes by the state before the save, so that one save can close a record and make its last edit.
 func (p *part) editable(f *field.Field) bool {
 	switch {
-	case !mayEdit(p.Call.Caller, f), f.ReadOnly && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
+	case !MayEdit(p.Call.Caller, f), f.ReadOnly && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
 		return false
 	case f.EditableIf == nil:
 		return true
@@ -138,7 +138,7 @@ func (p *part) refuseEdit(f *field.Field, before value.Value) {
 	} else if p.refused == nil {
 		p.refused = map[Path]value.Value{}
 	}
-	if p.refused[p.path(f)] = before; mayEdit(p.Call.Caller, f) {
+	if p.refused[p.path(f)] = before; MayEdit(p.Call.Caller, f) {
 		p.refuse(f, field.ErrReadOnly.Msgf("%s cannot be changed here.", f.Label()))
 	} else {
 		p.refuse(f, op.ErrForbidden.Msgf("None of your roles may change %s.", f.Label()))

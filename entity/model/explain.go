@@ -115,7 +115,7 @@ func (d *Definition) ExplainFields(call *op.Call, row Row, follow Follow) (verdi
 			if verdict.Reason = "Seeing it needs one of the roles " + strings.Join(lacking, ", "); !slices.Equal(lacking, f.ViewRoles) {
 				verdict.Reason += ", as does a field that it shows or belongs to"
 			}
-		case !mayEdit(call.Caller, f):
+		case !MayEdit(call.Caller, f):
 			verdict.Reason = "Editing it needs one of the roles " + strings.Join(f.EditRoles, ", ")
 		case !slices.Contains(locked, f):
 			continue

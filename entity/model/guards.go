@@ -251,7 +251,7 @@ func (v *View) Retell(p wire.Problem) wire.Problem {
 	return p
 }
 
-// mayEdit reports whether the caller's roles let them write a field.
-func mayEdit(caller *op.Caller, f *field.Field) bool {
+// MayEdit reports whether the caller's roles let them write a field.
+func MayEdit(caller *op.Caller, f *field.Field) bool {
 	return op.Administrators.Allows(caller) || f.VisibleTo(caller.Has) && (len(f.EditRoles) == 0 || slices.ContainsFunc(f.EditRoles, caller.Has))
 }

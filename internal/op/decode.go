@@ -58,6 +58,18 @@ func decodeQuery(query string, members []typeschema.Member, req reflect.Value) *
 	if err != nil {
 		return strictjson.ErrMalformed.Msgf("The query string is not well-formed.")
 	}
+	return decodeValues(values, members, req)
+}
+
+// DecodeForm fills the members of a request that are tagged query from the fields of a form.
+func (c *Call) DecodeForm(values url.Values, req any) error {
+	if problem := decodeValues(values, c.Operation.QueryMembers(), reflect.ValueOf(req).Elem()); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+func decodeValues(values url.Values, members []typeschema.Member, req reflect.Value) *fault.Error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(members, func(m typeschema.Member) bool { return m.Name == name })
 		if i < 0 {
@@ -69,6 +81,8 @@ func decodeQuery(query string, members []typeschema.Member, req reflect.Value) *
 		text, field := values.Get(name), req.FieldByIndex(members[i].Index)
 		if field.Kind() == reflect.String {
 			field.SetString(text)
+		} else if field.Type() == reflect.TypeFor[[]string]() {
+			field.Set(reflect.ValueOf(strings.FieldsFunc(text, func(r rune) bool { return r == ',' })))
 		} else if text != "" {
 			if field.Type() == reflect.TypeFor[time.Time]() || field.Type() == reflect.TypeFor[uuid.UUID]() {
 				text = strconv.Quote(strings.ReplaceAll(text, " ", "+")) // An unescaped + arrives as a space.

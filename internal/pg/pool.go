@@ -53,6 +53,7 @@ const (
 	LockDefinition    = 0x5075_0002
 	LockTree          = 0x5075_0003
 	LockLanes         = 0x5075_0006
+	LockUploads       = 0x5075_0030
 	LockChangeLog     = 0x5075_0004
 	// LockSchema is held by a session, outside any transaction, while it prepares a change of tables.
 	LockSchema = 0x5075_0005

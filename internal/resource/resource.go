@@ -43,6 +43,8 @@ type Need struct {
 	Use Use
 	// EvenClosed lets an import add to a resource that takes no more changes, such as an archived record.
 	EvenClosed bool
+	// Unlocked only looks: it takes no lock, and asks no invariant.
+	Unlocked bool
 }
 
 // Opened is a resource that the caller may use as they asked.
@@ -63,7 +65,7 @@ type Owner interface {
 	// Has reports whether a context is one of its own.
 	Has(call *op.Call, contextID string) bool
 	// Open admits the caller, or gives ErrNoOwner or why not. With a tx, the resource stays as it is
-	// until that ends, and others who open it wait. Only Read can do without one.
+	// until that ends, and others who open it wait. Only Read, and a need that is Unlocked, can do without one.
 	Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref Ref, need Need) (Opened, error)
 }
 
