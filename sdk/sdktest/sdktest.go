@@ -104,6 +104,14 @@ func (h *Host) User(t testing.TB, name string, roles ...string) context.Context 
 	return h.as(t, client.Token)
 }
 
+// ServiceUser creates a service user, for an endpoint or a webhook to act as.
+func (h *Host) ServiceUser(t testing.TB, id string, roles ...string) {
+	t.Helper()
+	if _, err := sdk.Users.Create(h.Owner(t), principalwire.CreateUserRequest{ID: id, UserName: id, Kind: principalwire.Service, RoleIDs: roles}); err != nil {
+		t.Fatalf("sdktest: create the service user %s: %v", id, err)
+	}
+}
+
 type clientKey struct{}
 
 func (h *Host) as(t testing.TB, token string) context.Context {
