@@ -78,6 +78,7 @@ func TestActions(t *testing.T) {
 		Equal(t, sdk.ActionResult{Message: `{"Lines":[{"Qty":9007199254740993},{"Qty":1,"Next":{"Qty":1}}],"Mode":"fast"}`},
 			resultOf(echo(Values{"Lines": []Values{{"Qty": 9007199254740993}, {"Next": Values{}}}})))
 		echo(Values{"Mode": "odd", "Lines": []Values{{"Qty": 0}}}).Fails(422, "functions.arguments.invalid@Input.Lines[0].Qty", "functions.arguments.invalid@Input.Mode")
+		echo(Values{"Lines": []Values{{"Qty": 0}}}).Says("it must be at least 1.")
 		Equal(t, 400, echo(Values{"Other": 1}).Status)
 		clerk.Post("actions/echo", Values{"Input": 3}).Fails(422, "functions.arguments.invalid@Input")
 
@@ -190,4 +191,17 @@ func TestActions(t *testing.T) {
 		Equal(t, "post peek list bump", offeredAt(clerk, "entity/new_invoice/actions"))
 		Equal(t, true, strings.Contains(clerk.Get("actions").Body, `"x-reference":"new_account"`))
 	})
+}
+
+func TestHelpdeskActionsAndInvariant(t *testing.T) {
+	t.Parallel()
+	ws := New(t)
+	ws.Apply(Files(t, "../examples/helpdesk", map[string]string{"invariants.yaml": "- {Id: ticket.settled, Enabled: true, Parameters: {Days: 14}}"})).OK()
+	ann := ws.User("ann")
+	ticket := ann.Create("ticket", Values{"title": "Printer"})
+	ticket = ann.Update(ticket, Values{"status": "closed", "closed_at": "2020-01-01T00:00:00Z"})
+	ann.TryUpdate(ticket, Values{"status": "open"}).Fails(422, "ticket.settled").Says("closed for 14 days")
+	Equal(t, "Opened T-2.", resultOf(ann.Post("actions/ticket.followUp", Values{"Id": ticket.ID, "Input": Values{"Note": "Order toner"}})).Message)
+	Equal(t, sdk.ActionResult{Message: "Postponed: 1. Refused: 0.", Skipped: 1},
+		resultOf(ann.Post("actions/ticket.postpone", Values{"Query": Values{}, "Input": Values{"Until": "2030-01-01"}})))
 }

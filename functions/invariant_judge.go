@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -154,16 +155,19 @@ func (j *judgement) decide(ctx context.Context, cases []*guard.Case) error {
 			}
 			continue
 		}
-		started := make([]hookCall, len(some))
+		started, deadline := make([]hookCall, len(some)), time.Now().Add(time.Duration(j.Timeout)*time.Millisecond)
 		for i, c := range some {
 			started[i] = j.start(c)
 		}
 		var retired bool
 		for i, c := range some {
 			answer, err := started[i].wait(j.a)
+			if err == nil && len(answer.Head) > 0 && time.Now().After(deadline) { // The host cut a read short, before the function knew of the time.
+				err = epoch.ErrTimedOut
+			}
 			if errors.Is(err, epoch.ErrRetired) {
 				retired = true
-			} else if failed := j.finish(c, answer, err); failed != nil && (err != nil || errors.Is(failed, ErrTimedOut)) {
+			} else if failed := j.finish(c, answer, err); err != nil {
 				failure = failed // Each further case could cost a time-out or a process.
 			}
 		}

@@ -204,6 +204,19 @@ func TestInvariants(t *testing.T) {
 		}
 	})
 
+	t.Run("one that runs out of time refuses, and pages still load", func(t *testing.T) {
+		invoice := ws.Create("invoice", nil)
+		createInvoices(ws, 200, nil)
+		enable(t, ws, "endless", nil)
+		for range 5 { // The time may end in a read, or between two.
+			ws.TryUpdate(invoice, change).Fails(504, "functions.timedOut")
+			ws.Do(http.MethodPut, invoice.Path()+"/responsibilities/team", Values{"RowVersion": "0", "Subjects": []Values{{"UserId": "clerk"}}, "Reason": "A test"}).
+				Fails(504, "functions.timedOut")
+			page := clerk.Query("invoice", Values{"WithActions": true, "Sort": []string{"-Number"}, "Limit": 200})
+			Equal(t, "[View Archive Merge Comment]", fmt.Sprint(page.Items[199].Actions))
+		}
+	})
+
 	t.Run("a quota holds under fifty creates at once", func(t *testing.T) {
 		other, most := ws.Another(), ws.Count("invoice")+5
 		enable(t, ws, "quota", Values{"Most": most})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -91,10 +92,30 @@ func explain(e *jsonschema.ValidationError, found []Mismatch) []Mismatch {
 			found = explain(cause, found)
 		}
 		if len(e.Causes) == 0 {
-			found = append(found, Mismatch{Path: path, Reason: fmt.Sprintf("%.300s", k.LocalizedString(english))})
+			found = append(found, Mismatch{Path: path, Reason: fmt.Sprintf("%.300s", reason(k))})
 		}
 	}
 	return found
+}
+
+// reason words the limits that people meet in forms. The library's own words name the keyword.
+func reason(failed jsonschema.ErrorKind) string {
+	number := func(r *big.Rat) string { places, _ := r.FloatPrec(); return r.FloatString(places) }
+	switch k := failed.(type) {
+	case *kind.Minimum:
+		return "it must be at least " + number(k.Want)
+	case *kind.Maximum:
+		return "it must be at most " + number(k.Want)
+	case *kind.MinLength:
+		return fmt.Sprint("its length must be at least ", k.Want)
+	case *kind.MaxLength:
+		return fmt.Sprint("its length must be at most ", k.Want)
+	case *kind.MinItems:
+		return fmt.Sprint("its number of items must be at least ", k.Want)
+	case *kind.MaxItems:
+		return fmt.Sprint("its number of items must be at most ", k.Want)
+	}
+	return failed.LocalizedString(english)
 }
 
 // readExact reads a value as the validator wants it, with numbers as their digits.

@@ -93,6 +93,8 @@ func (r *Runner) Run(ctx context.Context, options Options, work func(*Tx) error)
 	}
 
 	switch err := work(tx); {
+	case errors.Is(tx.broken, context.DeadlineExceeded) && ctx.Err() == nil && fault.From(err) != nil:
+		return err // A function ran out of time in the middle of a read, and the work says which.
 	case tx.broken != nil: // It is the cause, whatever the work made of it.
 		return tx.broken
 	case errors.Is(err, ErrDiscard):

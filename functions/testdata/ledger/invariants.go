@@ -65,3 +65,10 @@ func faulty(ctx context.Context, on onInvoice, _ struct{}) (err error) {
 	}
 	return err
 }
+
+func endless(ctx context.Context, _ onInvoice, _ struct{}) (err error) {
+	for n := 0; err == nil; n++ {
+		_, err = schema.InvoiceEntity.Query(ctx, sdk.Query{Filter: fmt.Sprint("record.count == ", -n)})
+	}
+	return err
+}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"workspace/schema"
 
 	"github.com/purlin/purlin/sdk"
@@ -24,5 +26,6 @@ func main() {
 			sdk.Denies(isBlocked), sdk.ReadsByID(schema.AccountEntity)),
 		sdk.Invariant("unused", schema.AccountEntity, unused, sdk.Guards("record.Archive"), sdk.Denies(isUsed), sdk.Reads(invoices)),
 		sdk.Invariant("faulty", invoices, faulty, sdk.Guards("record.Update", "function.bump"), sdk.Denies(isPosted)),
+		sdk.Invariant("endless", invoices, endless, sdk.Guards("record.Update", "record.Assign"), sdk.Denies(isPosted), sdk.Reads(invoices), sdk.Timeout(100*time.Millisecond)),
 	)...)
 }
