@@ -23,8 +23,8 @@ const (
 	deliveryTimeout = 30 * time.Second
 )
 
-// measureLive has 1,000 users create tickets, by turns with and without a live stream each. A ticket
-// is visible to its creator alone, so each save is one event on one stream.
+// measureLive has tickets created, by turns with and without a live stream for each of 1,000 users.
+// Each ticket is visible to one of them: first as its creator, and then by inheritance from their customer.
 func measureLive(r *report, parent string) error {
 	var host purlin
 	defer host.stop()
@@ -32,14 +32,46 @@ func measureLive(r *report, parent string) error {
 	if err != nil {
 		return err
 	}
-	s.users = make([]user, subscriberCount)
-	if err := inParallel(subscriberCount, func(i int) (err error) { s.users[i], err = host.addService(fmt.Sprint("s", i)); return err }); err != nil {
+	subscribers := make([]user, subscriberCount)
+	if err := inParallel(subscriberCount, func(i int) (err error) { subscribers[i], err = host.addService(fmt.Sprint("s", i)); return err }); err != nil {
 		return err
 	}
+	r.notef("\n| Beside 1,000 live subscribers, and none | Creates /s | Lost | Host's CPU for each (µs) | Database's (µs) |\n|---|--:|--:|--:|--:|")
+	s.users = subscribers
+	if err := compareLive(r, "By creator", &host, s, subscribers); err != nil {
+		return err
+	} else if err := inheritFromCustomers(&host, s, subscribers); err != nil {
+		return err
+	}
+	return compareLive(r, "Inherited", &host, s, subscribers)
+}
+
+// inheritFromCustomers gives each subscriber a customer, and leaves the writing to the owner.
+func inheritFromCustomers(host *purlin, s *session, subscribers []user) error {
+	files, err := benchFiles(false)
+	if err != nil {
+		return err
+	}
+	customer, _, _ := strings.Cut(files["entities/customer.yaml"], "Access:")
+	ticket, _, _ := strings.Cut(files["entities/ticket.yaml"], "Access:")
+	files["entities/customer.yaml"] = strings.Replace(customer, "Fields:\n", "Fields:\n  - {Key: keeper, Type: User}\n", 1) +
+		"Access: [{Role: everyone, Allow: [View], Where: record.keeper == user.Id}]\n"
+	files["entities/ticket.yaml"] = ticket + "Access: [{Role: everyone, Allow: [View], Inherit: customer}]\n"
+	if err := host.apply(files); err != nil {
+		return err
+	}
+	s.users, s.customers, s.listed = []user{{"owner", host.owner}}, make([]string, len(subscribers)), false
+	return inParallel(len(subscribers), func(i int) (err error) {
+		s.customers[i], err = host.create(s.users[0], "customer", object{"name": fmt.Sprint("Kept ", i), "keeper": subscribers[i].id})
+		return err
+	})
+}
+
+func compareLive(r *report, title string, host *purlin, s *session, subscribers []user) error {
 	var rates, hostCosts, databaseCosts [2][]float64
 	for turn := range 2 * (1 + *rounds) {
 		live := turn % 2
-		rate, cost, err := liveRound(&host, s, s.users[:live*subscriberCount])
+		rate, cost, err := liveRound(host, s, subscribers[:live*subscriberCount])
 		if err != nil {
 			return err
 		}
@@ -48,11 +80,10 @@ func measureLive(r *report, parent string) error {
 			rates[live], hostCosts[live], databaseCosts[live] = append(rates[live], rate), append(hostCosts[live], cost.host), append(databaseCosts[live], cost.database)
 		}
 	}
-	r.notef("\n| Live subscribers | Creates /s | Host's CPU for each (µs) | Database's (µs) |\n|--:|--:|--:|--:|")
-	for live := range 2 {
-		r.notef("| %d | %.0f | %.0f | %.0f |", live*subscriberCount, middle(rates[live]), middle(hostCosts[live]), middle(databaseCosts[live]))
+	both := func(figures [2][]float64) string {
+		return fmt.Sprintf("%.0f : %.0f", middle(figures[1]), middle(figures[0]))
 	}
-	r.notef("\nThroughput lost to the subscribers, who read on the same cores: %.0f%%", 100*(1-middle(rates[1])/middle(rates[0])))
+	r.notef("| %s | %s | %.0f%% | %s | %s |", title, both(rates), 100*(1-middle(rates[1])/middle(rates[0])), both(hostCosts), both(databaseCosts))
 	return nil
 }
 
@@ -67,6 +98,7 @@ func (p *purlin) addService(id string) (user, error) {
 
 // liveRound returns the rate of creates and the cost of each, once the subscribers have had an event for every one.
 func liveRound(host *purlin, s *session, subscribers []user) (rate float64, each spent, _ error) {
+	const connections = 32
 	var reading sync.WaitGroup
 	defer reading.Wait()
 	ctx, disconnect := context.WithCancel(context.Background())
@@ -79,7 +111,7 @@ func liveRound(host *purlin, s *session, subscribers []user) (rate float64, each
 	}
 	time.Sleep(settleTime)
 	createdBefore, before := s.created, spentBy(host.cmd.Process.Pid)
-	f, err := s.drive(work{script: "create"}, 32)
+	f, err := s.drive(work{script: "create"}, connections)
 	if err != nil {
 		return 0, each, err
 	}
@@ -88,6 +120,9 @@ func liveRound(host *purlin, s *session, subscribers []user) (rate float64, each
 		if time.Since(began) > deliveryTimeout {
 			return 0, each, fmt.Errorf("%d creates gave %d events", created, received.Load())
 		}
+	}
+	if received.Load() > created+connections { // wrk does not count the requests that it left open.
+		return 0, each, fmt.Errorf("%d creates gave %d events", created, received.Load())
 	}
 	after := spentBy(host.cmd.Process.Pid)
 	return f.rate, spent{(after.host - before.host) / float64(created), (after.database - before.database) / float64(created)}, nil
@@ -105,10 +140,10 @@ func subscribe(ctx context.Context, reading *sync.WaitGroup, url string, u user,
 	} else if response.StatusCode != http.StatusOK {
 		return errors.New("a stream was refused: " + response.Status)
 	}
-	own := []byte(`"ActorId":"` + u.id + `"`)
+	created := []byte(`"Type":"record.Create"`)
 	reading.Go(func() {
 		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-			if bytes.Contains(lines.Bytes(), own) {
+			if bytes.Contains(lines.Bytes(), created) {
 				received.Add(1)
 			}
 		}

@@ -32,7 +32,7 @@ func (l *loaded) Before(ref events.Ref, entry *wire.LogEntry) events.Former {
 }
 
 // Topics implements events.Former.
-func (f *former) Topics() []string { return f.topics[f.ref.Context](f.ref.ID, f.row) }
+func (f *former) Topics() []string { return f.definition.Topics(f.ref.ID, f.row, f.linked.Follow) }
 
 // Seen implements events.Former.
 func (f *former) Seen(ctx context.Context, call *op.Call) (*eventwire.Resource, error) {

@@ -59,7 +59,6 @@ func (m *Module) Interests(call *op.Call, within events.Ref) (topics []string) {
 type loaded struct {
 	pool    *pgxpool.Pool
 	catalog *model.Catalog
-	topics  map[string]func(uuid.UUID, model.Row) []string
 	rows    map[events.Ref]model.Row
 
 	// following guards linked, which readers fill as their access leads to other records.
@@ -70,7 +69,7 @@ type loaded struct {
 // Load implements events.Owner.
 func (m *Module) Load(ctx context.Context, snapshot *config.Snapshot, refs []events.Ref) (events.Resources, error) {
 	l := &loaded{
-		pool: m.runner.Pool, catalog: model.Part.In(snapshot), topics: map[string]func(uuid.UUID, model.Row) []string{},
+		pool: m.runner.Pool, catalog: model.Part.In(snapshot),
 		rows: make(map[events.Ref]model.Row, len(refs)), linked: query.Linked{ForAccess: true},
 	}
 	wanted := map[string][]uuid.UUID{}
@@ -80,7 +79,6 @@ func (m *Module) Load(ctx context.Context, snapshot *config.Snapshot, refs []eve
 	var batch pgx.Batch
 	for context, ids := range wanted {
 		if d := l.catalog.ByID(context); d != nil {
-			l.topics[d.ID] = d.Topics()
 			batch.Queue(query.ByIDs(d, d.ForAccess.SQL), pg.IDs(ids)).
 				Query(d.ForAccess.Each(func(row model.Row, _ [][]byte) { l.rows[events.Ref{Context: d.ID, ID: row.ID()}] = row }))
 		}
@@ -88,13 +86,30 @@ func (m *Module) Load(ctx context.Context, snapshot *config.Snapshot, refs []eve
 	if batch.Len() == 0 {
 		return l, nil
 	}
-	return l, l.pool.SendBatch(ctx, &batch).Close()
+	if err := l.pool.SendBatch(ctx, &batch).Close(); err != nil || !l.catalog.AccessFollows {
+		return l, err
+	}
+	// That fetches the records which access is inherited from, all at once.
+	return l, query.Settle(&l.linked, refs, l.sender(ctx), func(ref events.Ref) func() { l.Topics(ref); return func() {} })
+}
+
+// sender fetches linked records.
+func (l *loaded) sender(ctx context.Context) func(queue func(*pgx.Batch)) error {
+	return func(queue func(*pgx.Batch)) error {
+		var batch pgx.Batch
+		queue(&batch)
+		err := l.pool.SendBatch(ctx, &batch).Close()
+		if err != nil { // Or the next reader would take what was not fetched for absent.
+			l.linked = query.Linked{ForAccess: true}
+		}
+		return err
+	}
 }
 
 // Topics implements events.Resources.
 func (l *loaded) Topics(ref events.Ref) []string {
-	if topics := l.topics[ref.Context]; topics != nil {
-		return topics(ref.ID, l.rows[ref])
+	if d := l.catalog.ByID(ref.Context); d != nil {
+		return d.Topics(ref.ID, l.rows[ref], l.linked.Follow)
 	}
 	return nil
 }
@@ -115,16 +130,7 @@ func (l *loaded) rights(ctx context.Context, call *op.Call, d *model.Definition,
 	}
 	l.following.Lock()
 	defer l.following.Unlock()
-	send := func(queue func(*pgx.Batch)) error {
-		var batch pgx.Batch
-		queue(&batch)
-		err := l.pool.SendBatch(ctx, &batch).Close()
-		if err != nil { // Or the next reader would take what was not fetched for absent.
-			l.linked = query.Linked{ForAccess: true}
-		}
-		return err
-	}
-	err = query.Settle(&l.linked, []bool{true}, send, func(bool) func() { judge(l.linked.Follow); return func() {} })
+	err = query.Settle(&l.linked, []bool{true}, l.sender(ctx), func(bool) func() { judge(l.linked.Follow); return func() {} })
 	return view, history, err
 }
 

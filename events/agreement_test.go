@@ -56,7 +56,7 @@ func (d dice) definition() string {
 	text := caseFields
 	for range 1 + d.IntN(2) {
 		text += fmt.Sprintf("  - {Role: %s, Allow: [View%s], Where: %q%s}\n",
-			pick(d, "everyone", "everyone", "finance"), pick(d, "", ", ViewHistory"), d.condition(2), pick(d, "", "", "", ", Inherit: firm"))
+			pick(d, "everyone", "everyone", "finance"), pick(d, "", ", ViewHistory"), d.condition(2), pick(d, "", "", ", Inherit: firm"))
 	}
 	return text
 }

@@ -46,7 +46,7 @@ type Owner interface {
 
 // Resources is what an owner has loaded. Any number of readers share it.
 type Resources interface {
-	// Topics lets a live reader be found without asking every one.
+	// Topics lets a live reader be found without asking every one. It is not called once readers share it.
 	Topics(ref Ref) []string
 	// Show returns the resource if the caller may see it, and else nil. With an entry, it also
 	// returns as much of its data as they may, or nil for both if that is nothing.

@@ -189,3 +189,35 @@ func TestStoppingHostEndsItsStreams(t *testing.T) {
 	Equal(t, nil, stream.Next())
 	Equal(t, false, slices.Contains(strings.Fields(ws.Log()), "level=WARN"))
 }
+
+func TestInheritedAccessReachesStreamsThroughATreeAndAReference(t *testing.T) {
+	t.Parallel()
+	ws, ann, fin := office(t)
+	ws.Define(`{Key: folder, Parent: parent, Fields: [{Key: parent, Type: Reference, Target: folder}, {Key: keeper, Type: User}], Access: [
+		{Role: everyone, Allow: [View], Where: record.keeper == user.Id}, {Role: everyone, Allow: [View], Inherit: parent}, {Role: finance, Allow: [View]}]}`,
+		`{Key: page, Fields: [{Key: folder, Type: Reference, Target: folder}], Access: [{Role: everyone, Allow: [View], Inherit: folder}]}`)
+	ofAnn, ofBob, ofFin := watch(t, ws, ann), watch(t, ws, ws.User("bob")), watch(t, ws, fin)
+	types := func() (all []string) {
+		for _, read := range []func() []string{ofAnn, ofBob, ofFin} {
+			first, _, _ := strings.Cut(strings.Join(read(), ""), " ")
+			all = append(all, strings.TrimPrefix(first, "record."))
+		}
+		return all
+	}
+	his, deep := ws.Create("folder", Values{"keeper": "bob"}), ws.Create("folder", Values{"keeper": "ann"})
+	for range 5 {
+		types()
+		deep = ws.Create("folder", Values{"parent": deep.ID})
+	}
+	Equal(t, []string{"Create", "", "Create"}, types())
+	page := ws.Create("page", Values{"folder": deep.ID})
+	Equal(t, []string{"Create", "", "Create"}, types())
+	page = ws.Update(page, Values{"folder": his.ID})
+	Equal(t, []string{"Leave", "Update", "Update"}, types())
+	ws.Update(deep, Values{"parent": his.ID})
+	Equal(t, []string{"Leave", "Update", "Update"}, types())
+	page = ws.Archive(page)
+	types()
+	ws.TryDelete(page).OK()
+	Equal(t, []string{"", "Leave", "Leave"}, types())
+}

@@ -94,7 +94,7 @@ func (c *Client) send(ctx context.Context, key, method, path string, body []byte
 	if key != "" {
 		header.Set(wire.KeyHeader, key)
 	}
-	response, err := c.do(ctx, method, path, body, header)
+	response, err := c.do(ctx, method, path, body, header) //nolint:bodyclose // unwrap closes it.
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func (c *Catalog) selectForAccess() {
 		}
 	}
 	for _, d := range c.byID {
-		d.decideView = d.viewInputs()
+		d.decideView, d.topicSources = d.viewInputs(), d.findTopicSources()
 		d.ForAccess = d.Select(func(slot int) bool {
 			f := d.Columns[slot]
 			return slot == SlotID || slot == SlotArchivedAt || read[f] || f.Source != nil && read[f.Source]

@@ -64,7 +64,8 @@ type Definition struct {
 	statements []statement
 	search     []SearchTarget
 	// decideView holds the viewInputs.
-	decideView []*field.Field
+	decideView   []*field.Field
+	topicSources topicSources
 	// statementInputs holds the fields that each named statement reads.
 	statementInputs [][]*field.Field
 	// roles holds the roles that the declaration names, each after the member that does.

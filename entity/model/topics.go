@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/op"
@@ -14,7 +15,7 @@ import (
 )
 
 // A topic lets the few who may view a record be found among many. A record has its definition's, its
-// own, and one for each value by which a statement ties it to a user.
+// own, one for each value by which a statement ties it to a user, and those of the records that it inherits View from.
 
 func (d *Definition) topic(slot int, text string) string {
 	return d.ID + " " + strconv.Itoa(slot) + " " + text
@@ -38,46 +39,83 @@ func (d *Definition) eachWayToView(env *expr.Env, visit func(s *statement, way *
 	}
 }
 
-// Topics returns the function that lists a record's topics. Its row has what access reads, or is nil if it is deleted.
-func (d *Definition) Topics() func(id uuid.UUID, row Row) []string {
-	var slots []int
-	d.eachWayToView(&expr.Env{}, func(_ *statement, way *expr.Expression) {
-		if way != nil {
-			if slot, _, keyed := way.Key(&expr.Env{}); keyed && !slices.Contains(slots, slot) {
-				slots = append(slots, slot)
-			}
+// topicSources are the fields from which a record's topics come.
+type topicSources struct {
+	// keyed holds the slots that tie it to users, and inherited the references that pass View down to it.
+	keyed     []int
+	inherited []*field.Field
+}
+
+func (d *Definition) findTopicSources() (sources topicSources) {
+	d.eachWayToView(&expr.Env{}, func(s *statement, way *expr.Expression) {
+		if slot, _, keyed := way.Key(&expr.Env{}); keyed && !slices.Contains(sources.keyed, slot) {
+			sources.keyed = append(sources.keyed, slot)
+		} else if !keyed && s.inherit != nil && !slices.Contains(sources.inherited, s.inherit) {
+			sources.inherited = append(sources.inherited, s.inherit)
 		}
 	})
-	return func(id uuid.UUID, row Row) []string {
-		topics := append(make([]string, 0, 2+len(slots)), d.ID, d.RecordTopic(id))
-		for _, slot := range slots {
-			if row != nil && row[slot].Kind() == value.Text {
-				topics = append(topics, d.topic(slot, row[slot].Text()))
-			} else if row != nil {
-				for _, subject := range assignment.Of(row[slot]).Subjects() {
-					topics = append(topics, d.topic(slot, subject))
-				}
-			}
-		}
+	return sources
+}
+
+// unknownTopic stands in for the topics of a parent that is not at hand.
+func (d *Definition) unknownTopic() string { return d.ID + " ?" }
+
+// Topics lists a record's. Its row has what access reads, or is nil if it is deleted.
+func (d *Definition) Topics(id uuid.UUID, row Row, follow Follow) []string {
+	topics := append(make([]string, 0, 4), d.ID, d.RecordTopic(id))
+	if row == nil {
 		return topics
 	}
+	return d.appendTopics(topics, row, follow, map[parentID]bool{})
+}
+
+type parentID struct {
+	definition *Definition
+	id         value.Value
+}
+
+func (d *Definition) appendTopics(topics []string, row Row, follow Follow, passed map[parentID]bool) []string {
+	for _, slot := range d.topicSources.keyed {
+		if row[slot].Kind() == value.Text {
+			topics = append(topics, d.topic(slot, row[slot].Text()))
+			continue
+		}
+		for _, subject := range assignment.Of(row[slot]).Subjects() {
+			topics = append(topics, d.topic(slot, subject))
+		}
+	}
+	for _, reference := range d.topicSources.inherited {
+		next := parentID{d.Target(reference), row[reference.Slot]}
+		if next.id.IsNull() || passed[next] {
+			continue
+		}
+		passed[next] = true
+		if parent := d.above(reference, row, follow); parent == nil {
+			topics = append(topics, d.unknownTopic())
+		} else {
+			topics = next.definition.appendTopics(append(topics, next.definition.ID), parent, follow, passed)
+		}
+	}
+	return topics
 }
 
 // Interests lists topics, one of which every record has that the caller may view.
 func (d *Definition) Interests(call *op.Call) (topics []string) {
 	env, all := d.Env(call, nil, nil), op.Administrators.Allows(call.Caller)
 	d.eachWayToView(env, func(s *statement, way *expr.Expression) {
-		if !call.Caller.Has(s.Role) {
-			return
-		} else if way == nil {
+		switch slot, texts, keyed := way.Key(env); {
+		case !call.Caller.Has(s.Role):
+		case keyed:
+			for _, text := range texts {
+				topics = append(topics, d.topic(slot, text))
+			}
+		case s.inherit == nil:
 			all = true
-			return
+		case d.Target(s.inherit) == d: // Some ancestor is visible by another statement.
+			topics = append(topics, d.unknownTopic())
+		default:
+			topics = append(append(topics, d.unknownTopic()), d.Target(s.inherit).Interests(call)...)
 		}
-		slot, texts, keyed := way.Key(env)
-		for _, text := range texts {
-			topics = append(topics, d.topic(slot, text))
-		}
-		all = all || !keyed
 	})
 	if all {
 		return []string{d.ID}

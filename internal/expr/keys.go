@@ -1,8 +1,13 @@
 package expr
 
 // Key finds a column of the record itself that must hold one of some texts for a condition to hold:
-// the user's id, one of their groups, or for a responsibility one of their subjects.
-func (e *Expression) Key(env *Env) (slot int, texts []string, found bool) { return e.root.key(env) }
+// the user's id, one of their groups, or for a responsibility one of their subjects. A nil condition has none.
+func (e *Expression) Key(env *Env) (slot int, texts []string, found bool) {
+	if e == nil {
+		return 0, nil, false
+	}
+	return e.root.key(env)
+}
 
 func (n *node) key(env *Env) (slot int, texts []string, found bool) {
 	isOwn := func(n *node) bool {
