@@ -26,6 +26,7 @@ lint: $(LINTER)
 	cd examples/orders && ../../$(LINTER) run ./...
 	cd bench && ../$(LINTER) run ./...
 	cd bench/pocketbase && $(POCKETBASE_GO) vet ./...
+	cd bench/river && ../../$(LINTER) run ./...
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
@@ -35,5 +36,6 @@ $(LINTER):
 bench: build
 	@scripts/need postgres wrk ps
 	cd bench/pocketbase && $(POCKETBASE_GO) build -o ../../bin/bench-pocketbase .
+	cd bench/river && go build -o ../../bin/bench-river .
 	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)
