@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -75,12 +77,32 @@ func (m *Module) Delivered(ctx context.Context, job *jobs.Job) (wire.LogEntry, e
 	if err := json.Unmarshal(job.Arguments, &delivery); err != nil {
 		return wire.LogEntry{}, err
 	}
-	at := changelog.Place(&wire.LogEntry{Cursor: delivery.Cursor})
-	entries, err := changelog.Between(ctx, m.pool, at-1, at, 1)
-	if err != nil || len(entries) == 0 {
-		return wire.LogEntry{}, cmp.Or(err, fmt.Errorf("the change log has no entry %d", at))
+	entry := &wire.LogEntry{Cursor: delivery.Cursor}
+	if err := cmp.Or(ctx.Err(), m.fetches.Do(entry)); err != nil || entry.Kind != "" {
+		return *entry, err
 	}
-	return entries[0], nil
+	return *entry, fmt.Errorf("the change log has no entry %s", delivery.Cursor)
+}
+
+// fetch fills in entries that have only their cursors.
+func (m *Module) fetch(group []*wire.LogEntry) error {
+	wanted := map[int64][]*wire.LogEntry{}
+	for _, entry := range group {
+		wanted[changelog.Place(entry)] = append(wanted[changelog.Place(entry)], entry)
+	}
+	for len(wanted) > 0 {
+		found, err := changelog.At(context.Background(), m.pool, slices.Collect(maps.Keys(wanted)))
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		for _, entry := range found {
+			for _, place := range wanted[changelog.Place(&entry)] {
+				*place = entry
+			}
+			delete(wanted, changelog.Place(&entry))
+		}
+	}
+	return nil
 }
 
 func (m *Module) subscriptions(snapshot *config.Snapshot) (all []Subscription) {

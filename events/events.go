@@ -73,6 +73,7 @@ type Module struct {
 	queue      *jobs.Queue
 	hub        *hub
 	rules      atomic.Pointer[rules]
+	fetches    *coalesce.Queue[*wire.LogEntry]
 	// logged is signalled by each commit on this host that adds to the change log.
 	logged chan struct{}
 }
@@ -80,6 +81,7 @@ type Module struct {
 // New makes the module.
 func New(dispatcher *op.Dispatcher, queue *jobs.Queue) *Module {
 	m := &Module{dispatcher: dispatcher, pool: dispatcher.Runner.Pool, queue: queue, logged: make(chan struct{}, 1)}
+	m.fetches = coalesce.New(coalesce.Limits{Lanes: 1, MaxGroup: scanned}, m.fetch)
 	m.hub = newHub(m)
 	dispatcher.Runner.Logged = func() {
 		coalesce.Signal(m.logged)

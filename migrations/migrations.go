@@ -76,5 +76,8 @@ func migrateRiver(ctx context.Context, config *pgx.ConnConfig) error {
 	if err == nil {
 		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	}
+	if err == nil { // They serve searches that are never made here, and each ticket would pay for them twice.
+		_, err = pool.Exec(ctx, `DROP INDEX IF EXISTS purlin.river_job_args_index, purlin.river_job_metadata_index, purlin.river_job_kind`)
+	}
 	return err
 }

@@ -39,6 +39,11 @@ func Between(ctx context.Context, db pg.Querier, after, settled int64, limit int
 	return collect(db.Query(ctx, betweenSQL("$3"), settled, limit, after))
 }
 
+// At returns the entries with these ids. There may be fewer, if they are large.
+func At(ctx context.Context, db pg.Querier, ids []int64) ([]wire.LogEntry, error) {
+	return collect(db.Query(ctx, `SELECT `+columns+` FROM purlin.changes WHERE id = ANY($1)`, ids))
+}
+
 // QueueAfter queues Between, from the id that an SQL expression gives.
 func QueueAfter(batch *pgx.Batch, after string, settled int64, limit int, entries *[]wire.LogEntry) {
 	batch.Queue(betweenSQL(after), settled, limit).Query(func(rows pgx.Rows) (err error) {

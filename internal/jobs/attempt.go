@@ -29,6 +29,8 @@ var (
 // attempt is one use of a ticket.
 type attempt struct {
 	ticket
+	// row is the ticket's id in River.
+	row    int64
 	cancel context.CancelFunc
 	// working is set while the job's worker runs.
 	working atomic.Bool
@@ -46,10 +48,10 @@ type attempt struct {
 func (a *attempt) isExhausted() bool { return a.job.Attempt > a.job.MaxAttempts }
 
 // use works a ticket. After an error River offers it again.
-func (q *Queue) use(host context.Context, kind jobwire.Kind, t ticket) error {
+func (q *Queue) use(host context.Context, kind jobwire.Kind, t *river.Job[ticket]) error {
 	ctx, cancel := context.WithCancel(host)
 	defer cancel()
-	a := &attempt{ticket: t, cancel: cancel}
+	a := &attempt{ticket: t.Args, row: t.ID, cancel: cancel}
 	q.held.Store(a, true)
 	defer q.held.Delete(a)
 
@@ -58,7 +60,7 @@ func (q *Queue) use(host context.Context, kind jobwire.Kind, t ticket) error {
 			return river.JobSnooze(0)
 		}
 	}
-	if err := q.starts.Do(a); err != nil || a.job == nil {
+	if err := q.steps.Do(a); err != nil || a.job == nil {
 		return err
 	}
 	var claim *journal.Claim
@@ -77,7 +79,7 @@ func (q *Queue) use(host context.Context, kind jobwire.Kind, t ticket) error {
 		}
 	}
 	a.outcome.Run.JobID, a.outcome.Run.Attempt = a.job.ID, a.job.Attempt
-	return persist(host, func() error { return q.ends.Do(a) })
+	return persist(host, func() error { return q.steps.Do(a) })
 }
 
 // persist waits for a database that is away or busy, which is no reason to use up one of a job's attempts.
@@ -105,10 +107,38 @@ func (q *Queue) prepare(a *attempt) (claim *journal.Claim, err error) {
 	return claim, err
 }
 
+// step ends the attempts that have an outcome and starts the others, in one commit.
+func (q *Queue) step(group []*attempt) error {
+	var starting, ending []*attempt
+	for _, a := range group {
+		if a.outcome.Run == nil {
+			starting = append(starting, a)
+		} else {
+			ending = append(ending, a)
+		}
+	}
+	return q.transact(func(ctx context.Context, tx *txn.Tx) error {
+		tx.Batch.Queue(lockLanes, pg.LockLanes)
+		held := q.end(tx, ending)
+		if q.start(tx, starting); ending == nil {
+			return nil
+		}
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
+		q.record(tx, ending, held)
+		return nil
+	})
+}
+
 // start begins the attempts whose tickets count, and whose lanes let them.
-func (q *Queue) start(group []*attempt) error {
+func (q *Queue) start(tx *txn.Tx, group []*attempt) {
+	if group == nil {
+		return
+	}
 	byID, ids, turns := make(map[uuid.UUID]*attempt, len(group)), pg.NewArray(len(group)), pg.NewArray(len(group))
 	for _, a := range group {
+		a.job = nil
 		if other := byID[a.Job]; other == nil || other.Turn < a.Turn {
 			byID[a.Job] = a
 		}
@@ -118,26 +148,19 @@ func (q *Queue) start(group []*attempt) error {
 		turns.Add(value.OfInt(int64(a.Turn)))
 	}
 	var version int64
-	return q.transact(func(_ context.Context, tx *txn.Tx) error {
-		for _, a := range group {
-			a.job = nil
-		}
-		tx.Batch.Queue(lockLanes, pg.LockLanes)
-		q.runner.Config.Check(tx.Batch, &version)
-		tx.Batch.Queue(startSQL, ids, turns, q.dispatcher.Clock()).Query(func(rows pgx.Rows) error {
-			var job Job
-			var terms []byte
-			var began time.Time
-			var isFirst bool
-			columns := []any{&job.ID, &job.Kind, &job.Name, &job.Lane, &job.Attempt, &job.MaxAttempts, &terms, &job.Arguments, &began, &isFirst}
-			_, err := pgx.ForEachRow(rows, columns, func() error {
-				a := byID[job.ID]
-				a.job, a.began, a.isFirst, a.version = new(job), began, isFirst, version
-				a.job.turn = a.Turn
-				return json.Unmarshal(terms, &a.job.Terms)
-			})
-			return err
+	q.runner.Config.Check(tx.Batch, &version)
+	tx.Batch.Queue(startSQL, ids, turns, q.dispatcher.Clock()).Query(func(rows pgx.Rows) error {
+		var job Job
+		var terms []byte
+		var began time.Time
+		var isFirst bool
+		columns := []any{&job.ID, &job.Kind, &job.Name, &job.Lane, &job.Attempt, &job.MaxAttempts, &terms, &job.Arguments, &began, &isFirst}
+		_, err := pgx.ForEachRow(rows, columns, func() error {
+			a := byID[job.ID]
+			a.job, a.began, a.isFirst, a.version = new(job), began, isFirst, version
+			a.job.turn = a.Turn
+			return json.Unmarshal(terms, &a.job.Terms)
 		})
-		return nil
+		return err
 	})
 }

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -44,12 +43,17 @@ const endSQL = `
 	issued AS (` + issueTickets + `)
 	SELECT id, turn - 1 FROM ended`
 
-// end stores the outcomes of the attempts that still hold their jobs, and the runs of them all.
-func (q *Queue) end(group []*attempt) error {
-	var ids, turns, states, codes, pauses, uncounted pg.Array
+// end stores the outcomes of the attempts that still hold their jobs, which it notes in held. It removes
+// their tickets, which costs less than River's marking them done and removing them later.
+func (q *Queue) end(tx *txn.Tx, group []*attempt) (held map[ticket]bool) {
+	if group == nil {
+		return nil
+	}
+	var rows, ids, turns, states, codes, pauses, uncounted pg.Array
 	var lanes []string
 	for _, a := range group {
 		state, pause := a.next()
+		rows.Add(value.OfInt(a.row))
 		ids.AddID(a.job.ID)
 		turns.Add(value.OfInt(int64(a.Turn)))
 		states.Add(value.OfText(string(state)))
@@ -59,37 +63,34 @@ func (q *Queue) end(group []*attempt) error {
 			lanes = append(lanes, a.job.Lane)
 		}
 	}
-	return q.transact(func(ctx context.Context, tx *txn.Tx) error {
-		held := make(map[ticket]bool, len(group))
-		if lanes != nil {
-			tx.Batch.Queue(lockLanes, pg.LockLanes)
-		}
-		tx.Batch.Queue(endSQL, &ids, &turns, &states, &codes, &pauses, &uncounted).Query(func(rows pgx.Rows) error {
-			var t ticket
-			_, err := pgx.ForEachRow(rows, []any{&t.Job, &t.Turn}, func() error { held[t] = true; return nil })
-			return err
-		})
-		q.release(tx, lanes)
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
-		var ended runs.Rows
-		for _, a := range group {
-			run := *a.outcome.Run
-			if state, pause := a.next(); !held[a.ticket] {
-				run.FailureCode = ErrSuperseded.Name
-			} else if state == jobwire.Failed {
-				tx.Log(a.failure(q.dispatcher.Clock()))
-			} else if state == jobwire.Queued && pause < pollInterval {
-				tx.AfterCommit(func() { time.AfterFunc(pause, func() { q.wakeNow(a.job.Kind) }) })
-			}
-			if !a.isExhausted() {
-				ended.Add(&run)
-			}
-		}
-		ended.Queue(tx.Batch)
-		return nil
+	held = make(map[ticket]bool, len(group))
+	tx.Batch.Queue(`DELETE FROM purlin.river_job WHERE id = ANY($1::bigint[])`, &rows)
+	tx.Batch.Queue(endSQL, &ids, &turns, &states, &codes, &pauses, &uncounted).Query(func(rows pgx.Rows) error {
+		var t ticket
+		_, err := pgx.ForEachRow(rows, []any{&t.Job, &t.Turn}, func() error { held[t] = true; return nil })
+		return err
 	})
+	q.release(tx, lanes)
+	return held
+}
+
+// record stores the runs of attempts that have ended, and the events of the jobs that have failed.
+func (q *Queue) record(tx *txn.Tx, group []*attempt, held map[ticket]bool) {
+	var ended runs.Rows
+	for _, a := range group {
+		run := *a.outcome.Run
+		if state, pause := a.next(); !held[a.ticket] {
+			run.FailureCode = ErrSuperseded.Name
+		} else if state == jobwire.Failed {
+			tx.Log(a.failure(q.dispatcher.Clock()))
+		} else if state == jobwire.Queued && pause < pollInterval {
+			tx.AfterCommit(func() { time.AfterFunc(pause, func() { q.wakeNow(a.job.Kind) }) })
+		}
+		if !a.isExhausted() {
+			ended.Add(&run)
+		}
+	}
+	ended.Queue(tx.Batch)
 }
 
 // FailureContext is that of the entries which say that a job has failed. Their Function is the job's Name.

@@ -90,33 +90,53 @@ const issueTickets = `
 	INSERT INTO purlin.river_job (kind, queue, max_attempts, scheduled_at, args)
 	SELECT '` + ticketKind + `', lower(kind), 30000, run_at, jsonb_build_object('Job', id, 'Turn', turn) FROM due ORDER BY place`
 
+const enqueueSQL = `
+	WITH due AS (
+		INSERT INTO purlin.jobs (id, kind, name, lane, width, max_attempts, run_at, terms, arguments)
+		SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), NULLIF(unnest($4::text[]), ''), unnest($5::bigint[]),
+		       unnest($6::bigint[]), now() + unnest($7::bigint[]) * interval '1 microsecond', unnest($8::json[]), unnest($9::bytea[])
+		RETURNING id, kind, turn, run_at, place)` + issueTickets
+
 // Enqueue adds jobs to a transaction, so that they exist exactly if it commits. An ID that is zero is filled in.
 func (q *Queue) Enqueue(tx *txn.Tx, jobs ...*Job) {
-	var ids, kinds, names, lanes, widths, attempts, delays, terms, arguments pg.Array
-	for _, job := range jobs {
+	if len(jobs) == 0 {
+		return
+	}
+	c := enqueuedColumns(tx.Batch)
+	for i, job := range jobs {
 		if job.ID == uuid.Nil {
 			job.ID = uuid.Must(uuid.NewV7())
 		}
-		encoded, _ := json.Marshal(job.Terms) // It holds only ids and numbers.
-		ids.AddID(job.ID)
-		kinds.Add(value.OfText(string(job.Kind)))
-		names.Add(value.OfText(job.Name))
-		lanes.Add(value.OfText(job.Lane))
-		widths.Add(value.OfInt(int64(job.Width)))
-		attempts.Add(value.OfInt(int64(job.MaxAttempts)))
-		delays.Add(value.OfInt(job.Delay.Microseconds()))
-		terms.AddBytes(encoded)
-		arguments.AddBytes(job.Arguments)
-		q.wakeAfter(tx, job.Kind)
+		terms, _ := json.Marshal(job.Terms) // It holds only ids and numbers.
+		c[0].AddID(job.ID)
+		c[1].Add(value.OfText(string(job.Kind)))
+		c[2].Add(value.OfText(job.Name))
+		c[3].Add(value.OfText(job.Lane))
+		c[4].Add(value.OfInt(int64(job.Width)))
+		c[5].Add(value.OfInt(int64(job.MaxAttempts)))
+		c[6].Add(value.OfInt(job.Delay.Microseconds()))
+		c[7].AddBytes(terms)
+		c[8].AddBytes(job.Arguments)
+		if job.Delay == 0 && (i == 0 || jobs[i-1].Kind != job.Kind || jobs[i-1].Delay != 0) {
+			q.wakeAfter(tx, job.Kind)
+		}
 	}
-	if len(jobs) > 0 {
-		tx.Batch.Queue(`
-			WITH due AS (
-				INSERT INTO purlin.jobs (id, kind, name, lane, width, max_attempts, run_at, terms, arguments)
-				SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), NULLIF(unnest($4::text[]), ''), unnest($5::bigint[]),
-				       unnest($6::bigint[]), now() + unnest($7::bigint[]) * interval '1 microsecond', unnest($8::json[]), unnest($9::bytea[])
-				RETURNING id, kind, turn, run_at, place)`+issueTickets, &ids, &kinds, &names, &lanes, &widths, &attempts, &delays, &terms, &arguments)
+}
+
+// enqueuedColumns returns the arguments of enqueueSQL at the end of the batch, so that jobs which
+// are enqueued one after another share a statement.
+func enqueuedColumns(batch *pgx.Batch) (columns [9]*pg.Array) {
+	if n := batch.Len(); n == 0 || batch.QueuedQueries[n-1].SQL != enqueueSQL {
+		arguments := make([]any, len(columns))
+		for i := range arguments {
+			arguments[i] = &pg.Array{}
+		}
+		batch.Queue(enqueueSQL, arguments...)
 	}
+	for i, argument := range batch.QueuedQueries[batch.Len()-1].Arguments {
+		columns[i], _ = argument.(*pg.Array)
+	}
+	return columns
 }
 
 // Sweep removes the jobs that have been final for long, and the old entries of the journal but for

@@ -19,7 +19,7 @@ const startSQL = `
 		SELECT j.id, j.lane, j.width, j.place, j.state, j.began_at IS NULL AS is_first, row_number() OVER (PARTITION BY j.lane ORDER BY j.place) AS rank
 		FROM purlin.jobs j JOIN unnest($1::uuid[], $2::bigint[]) AS t (id, turn) ON t.id = j.id AND t.turn = j.turn
 		WHERE j.id = ANY($1) AND j.state IN ('Queued', 'Running')),
-	judged AS (
+	judged AS MATERIALIZED (
 		SELECT id, is_first, CASE
 			WHEN lane IS NULL OR state = 'Running' THEN true
 			WHEN width > 0 THEN rank + (SELECT count(*) FROM purlin.jobs WHERE lane = o.lane AND lane_state = 'Running') <= width

@@ -58,8 +58,7 @@ type Queue struct {
 	host       string
 	workers    map[jobwire.Kind]Worker
 	gates      map[jobwire.Kind]func() bool
-	starts     *coalesce.Queue[*attempt]
-	ends       *coalesce.Queue[*attempt]
+	steps      *coalesce.Queue[*attempt]
 	// due marks the kinds whose workers are to be woken, once wake is signalled.
 	due  map[jobwire.Kind]*atomic.Bool
 	wake chan struct{}
@@ -74,8 +73,7 @@ func New(dispatcher *op.Dispatcher, options Options) *Queue {
 		host: uuid.NewString(), workers: map[jobwire.Kind]Worker{}, gates: map[jobwire.Kind]func() bool{},
 		due: map[jobwire.Kind]*atomic.Bool{}, wake: make(chan struct{}, 1),
 	}
-	together := coalesce.Limits{Lanes: 1, MaxGroup: 500}
-	q.starts, q.ends = coalesce.New(together, q.start), coalesce.New(together, q.end)
+	q.steps = coalesce.New(coalesce.Limits{Lanes: 1, MaxGroup: 500}, q.step)
 	for _, kind := range jobwire.Function.Enum() {
 		q.due[kind] = &atomic.Bool{}
 	}
@@ -103,7 +101,7 @@ func (soon) NextRetry(*rivertype.JobRow) time.Time { return time.Now().Add(ticke
 // Run works jobs until ctx ends, and returns once those of this host are finished or handed back.
 func (q *Queue) Run(ctx context.Context) error {
 	workers, queues, kinds := river.NewWorkers(), map[string]river.QueueConfig{}, map[string]jobwire.Kind{}
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, t *river.Job[ticket]) error { return q.use(ctx, kinds[t.Queue], t.Args) }))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, t *river.Job[ticket]) error { return q.use(ctx, kinds[t.Queue], t) }))
 	for kind := range q.workers {
 		name := strings.ToLower(string(kind))
 		queues[name], kinds[name] = river.QueueConfig{MaxWorkers: q.Workers}, kind
