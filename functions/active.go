@@ -130,9 +130,8 @@ var (
 var kinds = map[functionwire.Kind]kind{
 	functionwire.BeforeSave: hookKind,
 	functionwire.Validation: hookKind,
-	functionwire.Command: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Arguments"},
-		func(_ *active, f *function) error { return cmp.Or(f.checkAccess(), f.compileArguments()) }},
-	functionwire.Endpoint: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Inbound"}, (*active).addEndpoint},
+	functionwire.Command:    {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Usage"}, (*active).addCommand},
+	functionwire.Endpoint:   {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Inbound"}, (*active).addEndpoint},
 	functionwire.Job: {DefaultBackgroundTimeout, MaxTimeout,
 		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Attempts", "Backoff", "Concurrency", "Schedules"}, (*active).addJob},
 	functionwire.Trigger: {DefaultBackgroundTimeout, MaxTimeout,

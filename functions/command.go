@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
@@ -19,6 +21,13 @@ var ErrBadArguments = fault.Refused("functions.arguments.invalid", "An argument 
 
 type anyResult = op.Encoded[json.RawMessage]
 
+func (*active) addCommand(f *function) (err error) {
+	if f.Usage = cmp.Or(f.Usage, functionwire.Growth); !slices.Contains(f.Usage.Enum(), f.Usage) {
+		err = fmt.Errorf("sdk.Affects takes %s", fault.Choices(f.Usage.Enum()))
+	}
+	return cmp.Or(err, f.checkAccess(), f.compileArguments())
+}
+
 func (m *Module) commandOperation() *op.Operation {
 	return op.Orchestrating(op.Spec{
 		Name: "commands.call", Method: http.MethodPost, Path: "commands/{key}", Access: op.SignedIn,
@@ -29,7 +38,12 @@ func (m *Module) commandOperation() *op.Operation {
 			return nil, err
 		}
 		arguments = orNoArguments(arguments)
-		return func(context.Context) (anyResult, error) { return m.run(a, f, call, arguments) }, f.checkArguments(arguments)
+		return func(context.Context) (anyResult, error) {
+			if err := m.MayGrow(); err != nil && f.Usage == functionwire.Growth { // Here, so that a replay is never refused.
+				return nil, err
+			}
+			return m.run(a, f, call, arguments)
+		}, f.checkArguments(arguments)
 	})
 }
 

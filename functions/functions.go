@@ -41,7 +41,10 @@ type Module struct {
 	Settings *section.List[functionwire.Setting]
 	// Invariants is the section that enables invariants. It must follow the code's.
 	Invariants invariantSettings
-	Schedules  ScheduleSection
+	// Schedules is the section of the schedules. It must follow the code's.
+	Schedules ScheduleSection
+	// MayGrow returns nil unless the workspace has reached a limit of its usage. It never waits.
+	MayGrow func() error
 
 	records    *entity.Module
 	events     *events.Module

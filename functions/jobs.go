@@ -44,10 +44,7 @@ func (a *active) addJob(f *function) (err error) {
 	if f.Concurrency < 0 || f.Concurrency > MaxConcurrency {
 		err = fmt.Errorf("its concurrency must be from 1 to %d", MaxConcurrency)
 	}
-	if err = cmp.Or(err, f.addBackground(), f.compileArguments()); err != nil {
-		return err
-	}
-	return a.addSchedules(f)
+	return cmp.Or(err, f.addBackground(), f.compileArguments(), a.addSchedules(f))
 }
 
 // newJob returns a job that calls the function, for what a call does.
@@ -103,6 +100,8 @@ func (m *Module) jobOperations() []*op.Operation {
 				return jobwire.Enqueued{}, ErrNoFunction
 			} else if job.Kind != jobwire.Webhook && !a.byID[job.Name].isEnabled(call.Config) {
 				return jobwire.Enqueued{}, ErrDisabled
+			} else if err := m.mayEnqueue(call); err != nil && job.Kind == jobwire.Function {
+				return jobwire.Enqueued{}, err
 			}
 			return m.queue.Again(call, tx, job)
 		}),
@@ -120,7 +119,15 @@ func (m *Module) enqueue(call *op.Call, req jobwire.EnqueueRequest) (result jobw
 	cause.Source = wire.SourceJob
 	job := f.newJob(cause, orNoArguments(req.Arguments))
 	job.ID, job.Delay = cmp.Or(req.JobID, uuid.Must(uuid.NewV7())), time.Duration(req.DelaySeconds*float64(time.Second))
-	return jobwire.Enqueued{JobID: job.ID}, func(tx *txn.Tx) { m.queue.Enqueue(tx, job) }, f.checkArguments(job.Arguments)
+	return jobwire.Enqueued{JobID: job.ID}, func(tx *txn.Tx) { m.queue.Enqueue(tx, job) }, cmp.Or(f.checkArguments(job.Arguments), m.mayEnqueue(call))
+}
+
+// mayEnqueue counts a job as growth if it is asked for over REST. A function that runs may go on with its work.
+func (m *Module) mayEnqueue(call *op.Call) error {
+	if call.Parent != nil {
+		return nil
+	}
+	return m.MayGrow()
 }
 
 // isWithin is false for NaN too.

@@ -51,10 +51,12 @@ func readPlaces(ctx context.Context, db pg.Querier, condition string, args ...an
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[place])
 }
 
+func (s *schedule) waits(p *place) bool { return p.isBusy() && s.Overlap == jobwire.OverlapWait }
+
 // due decides on a place whose next slot has come. It returns the slots to run now, and the next
 // slot after that, which is the same as before if the schedule must wait.
 func (s *schedule) due(p *place, now time.Time) (run []time.Time, next time.Time) {
-	if p.isBusy() && s.Overlap == jobwire.OverlapWait {
+	if s.waits(p) {
 		return nil, *p.NextSlot
 	} else if p.isBusy() && s.Overlap == jobwire.OverlapSkip {
 		return nil, s.Next(now)
@@ -86,10 +88,7 @@ func (m *Module) placeSchedules(tx *txn.Tx, draft *config.Snapshot) error {
 	keys, now := slices.AppendSeq([]string{}, maps.Keys(schedulesIn(draft))), m.dispatcher.Clock()
 	slots := make([]*time.Time, len(keys))
 	for i, key := range keys {
-		s, err := scheduleIn(draft, key)
-		if err != nil {
-			return err
-		} else if !s.disabled {
+		if s, err := scheduleIn(draft, key); err == nil && !s.disabled {
 			slots[i] = new(s.Next(now))
 		}
 	}
@@ -137,7 +136,7 @@ func (m *Module) lookAtSchedules(ctx context.Context) (pause time.Duration, _ er
 			continue
 		}
 		pause = min(pause, waitingPoll)
-		if s, _ := scheduleIn(snapshot, p.Key); s == nil || !p.isBusy() || s.Overlap != jobwire.OverlapWait {
+		if s, err := scheduleIn(snapshot, p.Key); err == nil && !s.waits(&p) {
 			due = append(due, p.Key)
 		}
 	}

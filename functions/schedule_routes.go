@@ -78,11 +78,9 @@ func (s *schedule) status(p *place) jobwire.ScheduleStatus {
 func (m *Module) statuses(ctx context.Context, call *op.Call, condition string, args ...any) (page wire.Page[jobwire.ScheduleStatus], _ error) {
 	places, err := readPlaces(ctx, m.pool, condition, args...)
 	for _, p := range places {
-		s, err := scheduleIn(call.Config, p.Key)
-		if err != nil {
-			return page, err
+		if s, err := scheduleIn(call.Config, p.Key); err == nil {
+			page.Items = append(page.Items, s.status(&p))
 		}
-		page.Items = append(page.Items, s.status(&p))
 	}
 	return page, err
 }
@@ -153,6 +151,9 @@ func (m *Module) runNow(ctx context.Context, call *op.Call, tx *txn.Tx, _ wire.N
 		return result, ErrDisabled.Msgf("The function %s is disabled.", s.f.Key)
 	case p.isBusy() && s.Overlap != jobwire.OverlapAllow:
 		return result, ErrStillRunning.New().With("JobId", p.LastJobID)
+	}
+	if err := m.mayEnqueue(call); err != nil {
+		return result, err
 	}
 	job := s.newJob(call.Cause(), call.Now)
 	m.queue.Enqueue(tx, job)

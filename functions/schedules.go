@@ -62,6 +62,8 @@ type schedule struct {
 	inCode, disabled bool
 }
 
+// scheduleIn can fail for a key that has a row: the snapshot may be stale, or the schedule may break a
+// rule that came after its build. Such a one must not hold up the others.
 func scheduleIn(snapshot *config.Snapshot, key string) (*schedule, error) {
 	a := part.In(snapshot)
 	declared, configured := schedulesPart.In(snapshot)[key]
@@ -112,6 +114,8 @@ func (f *function) checkSchedule(s *jobwire.Schedule) *fault.Error {
 		return ErrBadSchedule.Msgf("A schedule that runs all missed slots cannot skip those that overlap.").At("Overlap")
 	case len(s.Arguments) > MaxScheduleArguments:
 		return ErrBadSchedule.Msgf("A schedule's arguments have %d KiB at most.", MaxScheduleArguments>>10).At("Arguments")
+	case f.arguments == nil: // That is the function's own mistake.
+		return nil
 	}
 	if problem = fault.From(f.checkArguments(orNoArguments(s.Arguments))); problem != nil {
 		return problem.Under("Arguments")

@@ -18,6 +18,7 @@ import (
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/usage"
 )
 
 // DefaultConnections is the size of the database pool.
@@ -55,6 +56,7 @@ type Options struct {
 	Functions functions.Options
 	Jobs      jobs.Options
 	Files     attachments.Options
+	Usage     usage.Options
 	// OwnerPassword is used only by the first start.
 	OwnerPassword string
 	Clock         func() time.Time

@@ -50,6 +50,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	scheduleSamples,
 	webhookSamples,
 	attachmentSamples,
+	usageSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

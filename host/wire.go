@@ -23,6 +23,7 @@ import (
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
+	"github.com/purlin/purlin/usage"
 	"github.com/purlin/purlin/webhooks"
 	"github.com/purlin/purlin/workspace"
 )
@@ -56,17 +57,23 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	feed := events.New(h.dispatcher, queue)
 	outgoing := webhooks.New(h.dispatcher, feed, queue, h.WebhookNetworks)
 	h.onClose(func() error { outgoing.Close(); return nil })
+	limits, err := usage.New(ctx, h.dispatcher, records, h.Usage)
+	if err != nil {
+		return nil, err
+	}
 	code, err := functions.New(h.dispatcher, records, feed, queue, h.DataDir, h.Functions)
 	if err != nil {
 		return nil, err
 	}
 	h.onClose(func() error { code.Close(); return nil })
 	records.Pipeline.Join(code)
+	code.MayGrow = limits.MayGrow
 	records.Dependents = append(records.Dependents, code)
 	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
 	h.dispatcher.Register(slices.Concat(
+		limits.Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),
 		workspace.Operations(pool, people, formats, records, files.Rules, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),
@@ -81,6 +88,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
 	h.background(code.Run)
 	h.background(code.RunSchedules)
+	h.background(limits.Run)
 	h.background(feed.Run)
 	h.background(func(ctx context.Context) {
 		if err := queue.Run(ctx); err != nil {

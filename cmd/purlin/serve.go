@@ -44,6 +44,7 @@ func serveFlags(cmd *cobra.Command, options *host.Options) {
 	cmd.Flags().StringVar(&options.Files.Store, "files", "disk", "where uploaded files go: disk, database, or s3://BUCKET/PREFIX?endpoint=URL&region=NAME")
 	cmd.Flags().StringVar(&options.Files.Dir, "files-dir", "", "folder of the files on disk, if not files in the data folder")
 	cmd.Flags().Int64Var(&options.Files.MaxFileSize, "max-file-size", attachments.DefaultMaxFileSize, "MiB that one uploaded file may have")
+	usageFlags(cmd, &options.Usage)
 	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", networksInto(&options.TrustedProxies))
 	cmd.Flags().Func("webhook-networks", "addresses or networks, with commas between them, that webhooks may reach though they are not public, and without TLS",
 		networksInto(&options.WebhookNetworks))
@@ -84,6 +85,9 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	}
 	if options.Jobs.Workers < 1 || options.Jobs.Workers > jobs.MaxWorkers || options.Jobs.Lease < time.Second {
 		return fmt.Errorf("--workers must be from 1 to %d, and --job-lease a second or more", jobs.MaxWorkers)
+	}
+	if options.Usage.MaxRecords < 0 || options.Usage.Interval < time.Second {
+		return errors.New("--max-records must be 0 or more, and --usage-interval a second or more")
 	}
 	if options.SessionLifetime < time.Second {
 		return errors.New("--session-lifetime must be a second or more")

@@ -72,6 +72,7 @@ type Function struct {
 
 	Inbound   Inbound            `json:",omitzero" option:"option of endpoints"`
 	Schedules []jobwire.Schedule `json:",omitzero" option:"sdk.Cron"`
+	Usage     Usage              `json:",omitzero" option:"sdk.Affects"`
 }
 
 // Setting enables or disables one function, whatever its code says.
