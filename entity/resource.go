@@ -32,6 +32,20 @@ func (m *Module) Has(call *op.Call, contextID string) bool {
 	return d != nil && d.Through(call.Names) != nil
 }
 
+// Scope implements resource.Owner.
+func (m *Module) Scope(call *op.Call, contextID string) *resource.Scope {
+	view := model.Part.In(call.Config).ByID(contextID).Through(call.Names)
+	if call.ReliesOn(contextID); !view.Grants(call, entitywire.View) {
+		return nil
+	}
+	return &resource.Scope{
+		Context: contextID, Kind: m.Kind(), Key: view.Key, Tagged: view.Declared.Tags, Whole: view.AllowsAll(call, entitywire.View),
+		From: func(alias string, args *pg.Args) string {
+			return view.Table + " " + alias + " WHERE " + view.AllowsSQL(call, entitywire.View, alias, args)
+		},
+	}
+}
+
 // Open implements resource.Owner.
 func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resource.Ref, need resource.Need) (opened resource.Opened, _ error) {
 	view, operation := model.Part.In(call.Config).ByID(ref.Context).Through(call.Names), model.LogPrefix+string(need.Use)
@@ -66,6 +80,7 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		return func() {}
 	})
 	opened.Ref, opened.Named, opened.Tagged = ref, eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: ref.ID}, view.Declared.Tags
+	opened.Number = row[model.SlotNumber].Int()
 	switch {
 	case err != nil || !visible:
 		return resource.Opened{}, cmp.Or[error](err, resource.ErrNoOwner)

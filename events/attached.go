@@ -1,11 +1,14 @@
 package events
 
 import (
+	"context"
+
 	"github.com/go-json-experiment/json"
 
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/eventwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
 )
 
@@ -35,4 +38,20 @@ func (t Attached) Entry(call *op.Call, about resource.Ref, audience resource.Aud
 	entry := call.Entry(businessPrefix+string(t), businessPrefix+about.Context, detail)
 	entry.RecordID = about.ID
 	return entry
+}
+
+// EachEvent is Event for many entries at once. It calls shown for each that the caller may see.
+func (m *Module) EachEvent(ctx context.Context, call *op.Call, entries []wire.LogEntry, shown func(*wire.LogEntry, *eventwire.Event)) error {
+	s, err := m.load(ctx, call.Config, entries, func(happening) bool { return true })
+	if err != nil {
+		return err
+	}
+	for _, h := range s.happenings {
+		if event, err := s.show(ctx, call, h); err != nil {
+			return err
+		} else if event != nil {
+			shown(h.LogEntry, event)
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/attachments"
+	"github.com/purlin/purlin/comments"
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/functions"
@@ -23,6 +24,7 @@ import (
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
+	"github.com/purlin/purlin/tags"
 	"github.com/purlin/purlin/usage"
 	"github.com/purlin/purlin/webhooks"
 	"github.com/purlin/purlin/workspace"
@@ -72,8 +74,10 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
+	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed)
 	h.dispatcher.Register(slices.Concat(
 		limits.Operations(),
+		labels.Operations(), remarks.Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),
 		workspace.Operations(pool, people, formats, records, files.Rules, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),

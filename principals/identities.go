@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
@@ -114,7 +115,7 @@ func (m *Module) signInWithProvider(ctx context.Context, call *op.Call, req prin
 // keepProfile brings a linked user up to date or, if id is "", makes one. It returns their id.
 func (m *Module) keepProfile(ctx context.Context, call *op.Call, tx *txn.Tx, id string, who proven) (string, error) {
 	var taken bool
-	err := tx.DB().QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.logins WHERE login = $1 AND user_id <> $2)`, fold(who.Email), id).Scan(&taken)
+	err := tx.DB().QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.logins WHERE login = $1 AND user_id <> $2)`, value.Fold(who.Email), id).Scan(&taken)
 	if err != nil {
 		return "", err
 	}

@@ -11,8 +11,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -53,11 +51,6 @@ func checkName(member, name string) *fault.Error {
 		return ErrInvalid.Msgf("%s must be one line of 1 to %d characters.", member, MaxNameLength).At(member)
 	}
 	return nil
-}
-
-// fold gives the form in which two spellings of a name or address are the same.
-func fold(login string) string {
-	return norm.NFC.String(cases.Fold().String(norm.NFD.String(strings.TrimSpace(login))))
 }
 
 // replaceExtended puts what a request gives in the place of the stored data, which is then never nil.

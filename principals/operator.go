@@ -12,6 +12,7 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
@@ -54,7 +55,7 @@ func (m *Module) ResetPassword(ctx context.Context, login, password string) erro
 		return err
 	}
 	reset := func(tx *txn.Tx) error {
-		rows, _ := tx.DB().Query(ctx, `SELECT user_id FROM purlin.logins WHERE login = $1`, fold(login))
+		rows, _ := tx.DB().Query(ctx, `SELECT user_id FROM purlin.logins WHERE login = $1`, value.Fold(login))
 		id, err := one(rows, pgx.RowTo[string], ErrNoUser.Msgf("No user signs in as %s.", fault.Quote(login)))
 		if err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
 
@@ -202,7 +203,7 @@ func (e *userEdit) writeRow(ctx context.Context) error {
 // claimLogins leaves a deleted user's name and address free for another.
 func (e *userEdit) claimLogins(ctx context.Context) error {
 	claim := func(member, login string) error {
-		made, err := e.tx.DB().Exec(ctx, `INSERT INTO purlin.logins VALUES ($1, $2) ON CONFLICT DO NOTHING`, fold(login), e.ID)
+		made, err := e.tx.DB().Exec(ctx, `INSERT INTO purlin.logins VALUES ($1, $2) ON CONFLICT DO NOTHING`, value.Fold(login), e.ID)
 		if err == nil && made.RowsAffected() == 0 {
 			return ErrDuplicate.Msgf("Another user signs in as %s.", fault.Quote(login)).At(member)
 		}
@@ -211,7 +212,7 @@ func (e *userEdit) claimLogins(ctx context.Context) error {
 	if e.DeletedAt != nil {
 		return nil
 	}
-	if err := claim("UserName", e.UserName); err != nil || e.Email == nil || fold(*e.Email) == fold(e.UserName) {
+	if err := claim("UserName", e.UserName); err != nil || e.Email == nil || value.Fold(*e.Email) == value.Fold(e.UserName) {
 		return err
 	}
 	return claim("Email", *e.Email)

@@ -72,7 +72,7 @@ func (m *Module) login(ctx context.Context, call *op.Call, req principalwire.Log
 	if !value.IsStorable(req.UserNameOrEmail) {
 		return session, ErrBadLogin
 	}
-	login, userID, stored := fold(req.UserNameOrEmail), "", noPassword
+	login, userID, stored := value.Fold(req.UserNameOrEmail), "", noPassword
 	err := m.hashing.do(ctx, sourceOf(call), func() error {
 		err := m.pool.QueryRow(ctx, `
 			SELECT id, password_hash FROM purlin.users

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/principalwire"
 )
@@ -84,7 +85,7 @@ func (m *Module) listUsers(ctx context.Context, _ *op.Call, req principalwire.Us
 		return page, ErrInvalid.Msgf("Search finds users by how they sign in, so it cannot go with Deleted.").At("Search")
 	}
 	sql, args := selectUsers+`WHERE id > $1 AND (deleted_at IS NOT NULL) = $2`, pg.Args{req.Cursor, req.Deleted}
-	if start := fold(req.Search); start != "" {
+	if start := value.Fold(req.Search); start != "" {
 		sql += ` AND id IN (SELECT user_id FROM purlin.logins WHERE login >= ` + args.Bind(start, "text") +
 			` AND login < ` + args.Bind(start+string(unicode.MaxRune), "text") + `)`
 	}

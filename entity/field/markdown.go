@@ -15,7 +15,7 @@ var markdownType = behaviour{
 	kind: value.Text, unordered: true,
 	configure: func(f *Field) *fault.Error {
 		plain := System(PlainPart, "p_"+f.ID, value.Text, false)
-		plain.ID, plain.Source, plain.Derive, plain.behaviour.unordered = "", f, plainText, true
+		plain.ID, plain.Source, plain.Derive, plain.behaviour.unordered = "", f, PlainText, true
 		f.Parts = []*Field{plain}
 		return nil
 	},

@@ -27,8 +27,8 @@ var (
 	fenceMark      = regexp.MustCompile("```+|~~~+")
 )
 
-// plainText returns what a reader sees of Markdown: no markup, link targets or HTML, and a line for each block.
-func plainText(markdown value.Value) value.Value {
+// PlainText returns what a reader sees of Markdown: no markup, link targets or HTML, and a line for each block.
+func PlainText(markdown value.Value) value.Value {
 	if markdown.IsNull() || len(markdown.Text()) > MaxMarkdownSize {
 		return value.Value{}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -229,7 +230,9 @@ func (v *View) knownTo(call *op.Call, shape expr.Shape) expr.Shape {
 func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
 	return func(name string) (expr.Column, bool) {
 		f := v.byKey[v.prefix(table)+name]
-		if f == nil || strings.Contains(name, ".") {
+		if name == "Tags" && table == nil && call != nil && v.Declared.Tags {
+			return expr.Column{Tags: resource.Tags(v.ID)}, true
+		} else if f == nil || strings.Contains(name, ".") {
 			return expr.Column{}, false
 		}
 		return v.column(call, f), true

@@ -6,10 +6,11 @@ import (
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// maxMergedSubjects is how many subjects of one responsibility get a query each.
+// maxMergedSubjects is how many subjects of one responsibility, or tags, get a query each.
 const maxMergedSubjects = 16
 
 // Numbers writes queries that together give the numbers of some records, and perhaps of others.
@@ -46,6 +47,20 @@ func (d *Definition) AssignedNumbers(call *op.Call, filter *expr.Expression) Num
 		}
 		for _, s := range others {
 			queries = append(queries, "SELECT number FROM "+d.Table+" o WHERE "+d.statementSQL(call, &s, entitywire.View, "o", args))
+		}
+		return queries
+	}
+}
+
+// TaggedNumbers gives those of the records that match a filter. It is nil unless the filter needs a tag.
+func (d *Definition) TaggedNumbers(call *op.Call, filter *expr.Expression) Numbers {
+	names := filter.NeededTags(d.Env(call, nil, nil))
+	if names == nil || len(names) > maxMergedSubjects {
+		return nil
+	}
+	return func(args *pg.Args) (queries []string) {
+		for _, name := range names {
+			queries = append(queries, resource.Tags(d.ID).NumbersSQL(name, args))
 		}
 		return queries
 	}

@@ -17,7 +17,7 @@ import (
 // The planner knows that of no single user, and under several statements it would walk the whole
 // table, or collect every assignment. So a page in the order of numbers is merged from the
 // assignments. Any other reads just the assigned records if they are few, and else walks the first
-// records in its order, which fills a page if they are many.
+// records in its order, which fills a page if they are many. A filter by tag is read in the same way.
 const (
 	fewAssigned  = 5000
 	someAssigned = 30_000

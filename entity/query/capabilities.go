@@ -11,7 +11,7 @@ import (
 func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, error) {
 	call.ReliesOn(view.ID)
 	c := entitywire.Capabilities{
-		DefinitionVersion: view.Declared.RowVersion, Tree: view.Tree() != nil, ManualOrder: view.Declared.ManualOrder,
+		DefinitionVersion: view.Declared.RowVersion, Tree: view.Tree() != nil, ManualOrder: view.Declared.ManualOrder, Tags: view.Declared.Tags,
 	}
 	for _, action := range entitywire.View.Enum() {
 		if view.Grants(call, action) {

@@ -72,7 +72,10 @@ func newMatch(call *op.Call, view *model.View, req *entitywire.Match) (*match, e
 		}
 		m.where += " AND " + filter.SQL(view.Env(call, nil, nil), "r", &m.args)
 	}
-	if m.assigned = view.AssignedNumbers(call, filter); req.Tree != nil {
+	if m.assigned = view.AssignedNumbers(call, filter); m.assigned == nil && filter != nil {
+		m.assigned = view.TaggedNumbers(call, filter)
+	}
+	if req.Tree != nil {
 		if err := m.keepRelatives(*req.Tree); err != nil {
 			return nil, err
 		}

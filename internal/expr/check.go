@@ -174,7 +174,10 @@ func (c *checker) in(left, right ast.Node) (*node, error) {
 	if needle.kind == value.JSON {
 		return nil, errStructured
 	}
-	if _, isMember := right.(*ast.MemberNode); isMember && rootName(right) != "params" {
+	if member, isMember := right.(*ast.MemberNode); isMember && rootName(right) != "params" {
+		if p, err := c.locate(member); err == nil && p.column.Tags != nil {
+			return tagTest(needle, p)
+		}
 		choices, err := c.check(right)
 		if err == nil && !choices.place.column.Choices {
 			err = errNoList

@@ -56,6 +56,8 @@ type Column struct {
 	Link *Link
 	// Responsibility is set if the value is that of an assignment.List.
 	Responsibility assignment.Responsibility
+	// Tags, if set, makes it the record's tags.
+	Tags Tags
 	// Field identifies the column in a Use.
 	Field any
 }
@@ -174,6 +176,8 @@ const (
 	formAssigned
 	formInChoices
 	formLenChoices
+	formTagged
+	formLenTags
 	formAny
 	formSum
 	formCoalesce

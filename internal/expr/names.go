@@ -69,6 +69,8 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 	}
 	if p.column.Responsibility != "" {
 		return nil, fmt.Errorf("%s is a responsibility; use responsible, assigned, assignedToUser or assignedToGroup", t)
+	} else if p.column.Tags != nil {
+		return nil, fmt.Errorf("%s is a set; use in or len, as in 'urgent' in %[1]s", t)
 	} else if link := p.column.Link; link != nil && link.Many {
 		return nil, fmt.Errorf("%s has many rows; use any, all, none, count, sum or len", t)
 	}

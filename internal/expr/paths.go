@@ -87,6 +87,8 @@ func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, isOverRows bool, _ erro
 	}
 	if err == nil && t.Name == "len" && p.column.Choices {
 		return &node{form: formLenChoices, kind: value.Decimal, place: p, perRecord: p.root != rootOther}, true, nil
+	} else if err == nil && t.Name == "len" && p.column.Tags != nil {
+		return &node{form: formLenTags, kind: value.Decimal, place: p, perRecord: true}, true, nil
 	}
 	if link := p.column.Link; err != nil || link == nil || !link.Many {
 		return nil, t.Name != "len" || err != nil, cmp.Or(err, fmt.Errorf("%s needs a table or an inverse reference", t.Name))

@@ -133,6 +133,10 @@ func (w sqlWriter) test(n *node) string {
 		return w.along(n.place, asTest, func(alias string) string {
 			return n.place.column.Responsibility.HoldsSQL(alias, n.subjects(w.env), w.env.Now, w.args)
 		})
+	case formTagged:
+		return w.along(n.place, asTest, func(alias string) string {
+			return n.place.column.Tags.HasSQL(alias, n.args[0].eval(w.env).Text(), w.args)
+		})
 	case formOperator:
 		return w.operation(n)
 	default:
@@ -156,6 +160,8 @@ func (w sqlWriter) value(n *node) string {
 		return w.along(n.place, asValue, func(alias string) string {
 			return "COALESCE(jsonb_array_length(" + n.place.column.SQL(alias) + "::jsonb), 0)"
 		})
+	case n.form == formLenTags:
+		return w.along(n.place, asValue, n.place.column.Tags.CountSQL)
 	case n.form == formSum:
 		return w.overRows(n)
 	case n.form == formCoalesce:

@@ -50,6 +50,7 @@ const PlanByKey = `
 // between the first two, in the separate space of 64-bit locks.
 const (
 	LockConfiguration = 0x5075_0001
+	LockComment       = 0x5075_0012
 	LockDefinition    = 0x5075_0002
 	LockTree          = 0x5075_0003
 	LockLanes         = 0x5075_0006

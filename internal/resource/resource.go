@@ -54,6 +54,8 @@ type Opened struct {
 	Named eventwire.Resource
 	// History is set if the caller may see its past, and Tagged if it takes tags.
 	History, Tagged bool
+	// Number is its place among the resources of its context, which never changes. It is known only within a tx.
+	Number int64
 }
 
 // Owner is a module that has resources.
@@ -67,6 +69,8 @@ type Owner interface {
 	// Open admits the caller, or gives ErrNoOwner or why not. With a tx, the resource stays as it is
 	// until that ends, and others who open it wait. Only Read, and a need that is Unlocked, can do without one.
 	Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref Ref, need Need) (Opened, error)
+	// Scope returns the resources that the caller may see, or nil if they can see none.
+	Scope(call *op.Call, contextID string) *Scope
 }
 
 // Dependent is a module that attaches things to resources.

@@ -155,6 +155,7 @@ type Capabilities struct {
 	Statements        []string
 	Search            []string
 	Tree, ManualOrder bool
+	Tags              bool
 }
 
 // Capability says what a query can do with a path.
