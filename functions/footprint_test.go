@@ -54,8 +54,8 @@ func TestActivationsLeaveNothingBehind(t *testing.T) {
 	defer func() { t.Logf("before: %+v, after: %+v", before, after) }()
 	pgtest.Eventually(t, "the host to be as small as before", func() bool {
 		after = footprintOf(t, ws)
-		// The pool may have opened its second connection since.
-		return after.Descriptors <= before.Descriptors+1 && after.Goroutines <= before.Goroutines && after.Children <= before.Children && after.Programs == 1
+		// The pool may have opened its second connection since, and River its services. A leak would be 36 or more.
+		return after.Descriptors <= before.Descriptors+1 && after.Goroutines <= before.Goroutines+15 && after.Children <= before.Children && after.Programs == 1
 	})
 }
 

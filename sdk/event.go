@@ -82,7 +82,7 @@ func (t EventType[T]) Read(given eventwire.Event) (Event[T], error) {
 	return event, nil
 }
 
-// OnEvent declares a trigger that runs for each event of a type, or of one whose name goes on after a dot, in order for one record.
+// OnEvent declares a trigger that runs for each event of a type, in order for one record.
 func OnEvent[T any](key string, of EventType[T], trigger func(context.Context, Event[T]) error, options ...Option) Function {
 	f := declare(key, functionwire.Trigger, options)
 	f.declared.Event = cmp.Or(of.Name, "?")

@@ -16,7 +16,12 @@ import (
 // jobHosts starts a host with jobs and triggers deployed, and returns the function that starts others on its database.
 func jobHosts(t *testing.T) (first *process, owner *Client, another func() *process) {
 	t.Helper()
-	m := newMachine(t, ownerPassword, "PURLIN_DATABASE_URL="+pgtest.Database(t), "PURLIN_MASTER_KEY="+secrets.NewMasterKey())
+	return jobHostsOn(t, pgtest.Database(t))
+}
+
+func jobHostsOn(t *testing.T, database string) (first *process, owner *Client, another func() *process) {
+	t.Helper()
+	m := newMachine(t, ownerPassword, "PURLIN_DATABASE_URL="+database, "PURLIN_MASTER_KEY="+secrets.NewMasterKey())
 	started := 0
 	another = func() *process {
 		started++

@@ -50,3 +50,22 @@ func postpone(ctx context.Context, tickets sdk.Collection[schema.Ticket], in pos
 	}
 	return sdk.ActionResult{Message: fmt.Sprintf("Postponed: %d. Refused: %d.", postponed, refused)}, nil
 }
+
+type triageInput struct {
+	Priority int64 `minimum:"1" maximum:"5"`
+}
+
+// triage gives up to 100 selected tickets one priority, all or none.
+func triage(ctx context.Context, tickets []schema.Ticket, in triageInput) (sdk.ActionResult, error) {
+	work := sdk.NewWork(ctx)
+	for _, ticket := range tickets {
+		schema.TicketEntity.StageUpdate(work, ticket, func(t *schema.Ticket) { t.Priority = &in.Priority })
+	}
+	return sdk.ActionResult{Message: fmt.Sprintf("Triaged: %d.", len(tickets))}, work.Commit()
+}
+
+// raiseNow starts the nightly job at once.
+func raiseNow(ctx context.Context, _ struct{}) (sdk.ActionResult, error) {
+	_, err := sdk.Enqueue(ctx, "ticket.raiseOverdue", struct{}{}, 0)
+	return sdk.ActionResult{Message: "Overdue tickets are being raised."}, err
+}

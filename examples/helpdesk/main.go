@@ -25,7 +25,13 @@ func main() {
 
 		sdk.RecordAction("ticket.followUp", schema.TicketEntity, followUp, sdk.AnyAuthenticatedUser(), sdk.Described("Follow up", "Opens a ticket that continues this one.")),
 		sdk.CollectionAction("ticket.postpone", schema.TicketEntity, postpone, sdk.AnyAuthenticatedUser(), sdk.Described("Postpone all", "Gives these tickets a new due date.")),
+		sdk.SelectionAction("ticket.triage", schema.TicketEntity, triage, sdk.AnyAuthenticatedUser(), sdk.Described("Triage", "Gives these tickets one priority.")),
+		sdk.GlobalAction("ticket.raiseNow", raiseNow, sdk.Permission("helpdesk.close"), sdk.Described("Raise overdue tickets", "Does now what is done each night.")),
 		sdk.Invariant("ticket.settled", schema.TicketEntity, settled,
 			sdk.Guards("record.*", "function.ticket.postpone"), sdk.Except("record.Comment", "record.Archive"), sdk.Denies(isSettled)),
+
+		sdk.Job("ticket.raiseOverdue", raiseOverdue, sdk.Permission("helpdesk.close"), sdk.Concurrency(1), sdk.Cron("30 2 * * *", "Europe/Berlin")),
+		sdk.Trigger("customer.holdTickets", schema.CustomerEntity, holdTickets, sdk.On(sdk.Update)),
+		sdk.OnEvent("helpdesk.reportFailure", sdk.JobFailed, reportFailure),
 	)
 }
