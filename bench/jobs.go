@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	backlog     = 30_000
-	jobsPerUnit = 100
+	backlog        = 30_000
+	jobsPerUnit    = 100
 	latencySamples = 500
 	latencyGap     = 20 * time.Millisecond
 	idleWatch      = 30 * time.Second

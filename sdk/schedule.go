@@ -54,7 +54,9 @@ func RunAllMissed(limit int) CronOption {
 func SkipOverlaps() CronOption { return func(s *jobwire.Schedule) { s.Overlap = jobwire.OverlapSkip } }
 
 // AllowOverlaps runs a slot whether or not the schedule's last job has ended.
-func AllowOverlaps() CronOption { return func(s *jobwire.Schedule) { s.Overlap = jobwire.OverlapAllow } }
+func AllowOverlaps() CronOption {
+	return func(s *jobwire.Schedule) { s.Overlap = jobwire.OverlapAllow }
+}
 
 // Slot returns the instant, in UTC, for which a schedule enqueued the running job, or at which it was
 // run by hand. It reports false if no schedule did.
