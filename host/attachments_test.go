@@ -38,7 +38,6 @@ func attachmentSamples(t *testing.T, ws *Workspace) []request {
 	}
 	sent := upload("sent")
 	at := func(more Values) Values { more["RowVersion"] = current{ws, file}; return more }
-	named := func(r Record) Values { return Values{"Kind": "EntityInstance", "Context": "deal", "Id": r.ID} }
 	return []request{
 		{"attachments.upload", "attachments" + ownerQuery(deal) + "&Name=note.txt", "A note"},
 		{"attachments.list", "attachments" + ownerQuery(deal), nil},

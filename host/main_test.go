@@ -101,8 +101,8 @@ func newOffice(t *testing.T) *Workspace {
 
 const officeAccess = `
 Access:
-  - {Role: staff, Allow: [View, ViewHistory, Create, Update, Archive, Restore, Delete, Merge, Assign], Where: record.closed != true}
-  - {Role: finance, Allow: [View, ViewHistory, Create, Update, Archive, Restore, Delete, Merge, Assign]}`
+  - {Role: staff, Allow: [View, ViewHistory, Create, Update, Archive, Restore, Delete, Merge, Assign, Comment, Tag], Where: record.closed != true}
+  - {Role: finance, Allow: [View, ViewHistory, Create, Update, Archive, Restore, Delete, Merge, Assign, Comment, Tag]}`
 
 var office = map[string]string{
 	"roles.yaml": `[{Id: staff, Name: Staff}, {Id: finance, Name: Finance}]`,
@@ -122,6 +122,7 @@ Search: [DisplayName]` + officeAccess,
 Key: deal
 DisplayTemplate: "{title} {veilplain} {veilmoney.Amount} {veilnote} {veilcomputed}"
 ManualOrder: true
+Tags: true
 Fields:
   - {Key: title, Type: String}
   - {Key: code, Type: String, Unique: true}

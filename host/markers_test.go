@@ -31,7 +31,7 @@ var showNoRecords = map[string]string{
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
 	"uploads.capabilities": "It has only limits.", "uploads.start": "It is about the caller's own upload.", "uploads.get": "It is about the caller's own upload.",
 	"uploads.putPart": "It answers with nothing.", "attachments.thumbnail": "It goes by the same check as a download.",
-	"consumers.list": "It has only cursors.",
+	"consumers.list": "It has only cursors.", "comments.count": "It has only numbers.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }
 
@@ -119,6 +119,7 @@ func probes(ws *Workspace, backer Record) []request {
 		{"endpoints.callBelow", "inbound/peek/" + deal.ID.String(), nil},
 	}
 	all = append(all, attachmentProbes(ws, deal, hidden)...)
+	all = append(all, commentProbes(ws, deal, hidden, backer)...)
 	all = append(all, actionProbes(ws, deal, hidden, closed)...)
 	for _, path := range []string{"title", "customer.name", "customer.veilrating", "veilplain", "veilcomputed", "veilmoney.Amount", "veilbacker"} {
 		all = append(all,

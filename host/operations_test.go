@@ -51,6 +51,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	webhookSamples,
 	attachmentSamples,
 	usageSamples,
+	commentSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,
