@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/events"
@@ -30,8 +31,9 @@ const (
 type happened struct {
 	commentwire.Activity
 	entry *wire.LogEntry
-	// commentID is set if the event names a comment.
+	// One of these is set if the event names a comment or an attachment.
 	commentID string
+	fileID    uuid.UUID
 }
 
 // activity puts its cursor after the last item, and gives none unless another follows. So it tells
@@ -83,37 +85,57 @@ func (m *Module) activity(ctx context.Context, call *op.Call, req commentwire.Ac
 }
 
 // happenings returns the entries as the feed of events shows them, each with what it names as that is now.
+// Those about something that has since been kept from the caller are left out.
 func (s *sight) happenings(ctx context.Context, owner resource.Ref, entries []wire.LogEntry, types []string) (items []happened, _ error) {
 	var ids []string
+	var fileIDs []uuid.UUID
 	err := s.events.EachEvent(ctx, s.call, entries, func(entry *wire.LogEntry, event *eventwire.Event) {
 		if event.Resource == nil || *event.Resource != s.named[owner] || !isWanted(event.Type, types) {
 			return
 		}
-		var names commentwire.Event
-		if strings.HasPrefix(event.Type, "comment.") && !events.TypePattern.MatchString(event.Type) && json.Unmarshal(event.Data, &names) == nil {
-			ids = append(ids, names.CommentID)
+		item := happenedOf(entry, event)
+		if items = append(items, item); item.commentID != "" {
+			ids = append(ids, item.commentID)
+		} else if item.fileID != uuid.Nil {
+			fileIDs = append(fileIDs, item.fileID)
 		}
-		items = append(items, happened{commentwire.Activity{Event: *event}, entry, names.CommentID})
 	})
-	if err != nil || ids == nil {
+	if err != nil || ids == nil && fileIDs == nil {
 		return items, err
 	}
 	found, batch := byID{}, &pgx.Batch{}
 	found.queue(batch, wholeColumns, ids...)
 	if err := s.db.SendBatch(ctx, batch).Close(); err != nil {
 		return nil, err
-	}
-	maps.DeleteFunc(found, func(_ string, c *comment) bool { return c.owner != owner })
-	if err := s.look(ctx, slices.Collect(maps.Values(found))...); err != nil {
+	} else if err := s.findFiles(ctx, fileIDs); err != nil {
 		return nil, err
 	}
-	items = slices.DeleteFunc(items, func(item happened) bool { return found[item.commentID] != nil && !s.maySee(found[item.commentID]) })
+	items = slices.DeleteFunc(items, func(item happened) bool {
+		c := found[item.commentID]
+		return c != nil && !c.roles.Includes(s.call.Caller) || !s.files[item.fileID].Roles.Includes(s.call.Caller)
+	})
+	maps.DeleteFunc(found, func(_ string, c *comment) bool { return c.owner != owner || !s.maySee(c) })
+	err = s.look(ctx, slices.Collect(maps.Values(found))...)
 	for i, item := range items {
 		if c := found[item.commentID]; c != nil {
 			items[i].Comment = new(s.show(c))
+		} else if s.seesFile(item.fileID) && s.files[item.fileID].Owner == owner {
+			items[i].File = new(s.showFile(item.fileID))
 		}
 	}
-	return items, nil
+	return items, err
+}
+
+// happenedOf looks only into the host's own events, since a business event's data may say anything.
+func happenedOf(entry *wire.LogEntry, event *eventwire.Event) happened {
+	var names struct {
+		CommentID    string    `json:"CommentId"`
+		AttachmentID uuid.UUID `json:"AttachmentId"`
+	}
+	if !events.TypePattern.MatchString(event.Type) && entry.Version == 0 {
+		_ = json.Unmarshal(event.Data, &names) // One without data names nothing.
+	}
+	return happened{commentwire.Activity{Event: *event}, entry, names.CommentID, names.AttachmentID}
 }
 
 // isWanted leaves out mentions unless they are asked for by name, since their comment is there already.

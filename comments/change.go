@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/purlin/purlin/events"
+	"github.com/purlin/purlin/internal/config"
+	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
@@ -27,24 +29,34 @@ var (
 )
 
 // change is the transaction of a write. It locks the ids of its comments, whether they exist or not,
-// and then their owners. Whatever moves a comment holds its id, so the owner that admits a
-// caller is still the comment's when the change commits.
+// and then their owners. A merge or a delete of an owner holds no id, so once it has the owner, it
+// confirms what it read of the comment. The owner that admits a caller is then still the comment's at the commit.
 type change struct {
 	*sight
 	tx *txn.Tx
 	// from is nil unless it is an import.
 	from *resource.Import
+	// warnings are for the caller only if the change commits.
+	warnings []*fault.Error
 }
 
 // transact runs a write whose result holds nothing that may come to be hidden, as its receipt.
 func transact[T any](ctx context.Context, m *Module, call *op.Call, from *resource.Import, write func(*change) (T, error)) (result T, _ error) {
+	c := &change{}
 	receipt, err := call.Transact(ctx, func(tx *txn.Tx) (_ []byte, err error) {
-		if result, err = write(&change{m.sightOf(call, tx.DB()), tx, from}); err != nil {
+		c = &change{sight: m.sightOf(call, tx.DB()), tx: tx, from: from}
+		if result, err = write(c); err != nil {
 			return nil, err
 		}
 		return json.Marshal(result)
 	})
-	if err == nil && call.Replayed {
+	if err != nil {
+		return result, err
+	}
+	for _, warning := range c.warnings {
+		call.Warn(warning)
+	}
+	if call.Replayed {
 		err = json.Unmarshal(receipt, &result)
 	}
 	return result, err
@@ -62,7 +74,10 @@ func (m *Module) write(ctx context.Context, call *op.Call, from *resource.Import
 	if err != nil || !call.Replayed {
 		return shown, err
 	}
-	if shown, err = m.find(ctx, call, receipt.ID); errors.Is(err, ErrNoComment) || err == nil && shown.RowVersion != receipt.RowVersion {
+	if shown, err = m.find(ctx, call, receipt.ID); errors.Is(err, ErrNoComment) {
+		call.Warn(op.WarnWithheld.New())
+		return receipt, nil
+	} else if err == nil && shown.RowVersion != receipt.RowVersion {
 		return receipt, nil
 	}
 	return shown, err
@@ -99,9 +114,29 @@ func (c *change) open(ctx context.Context, evenClosed bool, owners ...resource.R
 	return nil
 }
 
+// reopen is open for the owner of a comment that was read, which may be nil, and for others. The call
+// starts again if the comment has changed meanwhile.
+func (c *change) reopen(ctx context.Context, evenClosed bool, old *comment, others ...resource.Ref) error {
+	if old == nil {
+		return c.open(ctx, evenClosed, others...)
+	}
+	refusal := c.open(ctx, evenClosed, append(others, old.owner)...)
+	if refusal != nil && fault.From(refusal) == nil || c.tx.Broken() != nil {
+		return refusal
+	}
+	var same bool
+	if err := c.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.comments WHERE id = $1 AND version = $2)`, old.id, old.version).Scan(&same); err != nil || !same {
+		return cmp.Or(err, config.ErrStale)
+	}
+	return refusal
+}
+
 // rewrite applies a draft to next, and saves that. old is nil for a new comment.
 func (c *change) rewrite(ctx context.Context, d *draft, old, next *comment) error {
 	if err := c.apply(ctx, d, cmp.Or(old, &comment{}), next); err != nil {
+		return err
+	}
+	if err := c.restrictFiles(ctx, cmp.Or(old, &comment{}), next); err != nil {
 		return err
 	}
 	if old.isActive() && old.Text != next.Text {
@@ -118,22 +153,18 @@ func (c *change) rewrite(ctx context.Context, d *draft, old, next *comment) erro
 func (c *change) save(old, next *comment, plain string) {
 	next.version++
 	next.queuePut(c.tx.Batch)
-	texts := func(of *comment) resource.Texts {
-		return resource.Texts{Context: of.owner.Context, Kind: resource.Comments}
-	}
 	if old.isActive() && (!next.isActive() || old.owner != next.owner) {
-		texts(old).Remove(c.tx.Batch, old.owner.ID, old.id)
+		textsOf(old.owner).Remove(c.tx.Batch, old.owner.ID, old.id)
 	}
 	if next.isActive() {
 		if plain == "" {
 			plain = plainText(next.Text)
 		}
-		texts(next).Put(c.tx.Batch, next.owner.ID, next.id, plain, next.roles)
+		textsOf(next.owner).Put(c.tx.Batch, next.owner.ID, next.id, plain, next.roles)
 	}
 
 	log := func(kind events.Attached, owner resource.Ref, audience resource.Audience, replaced any) {
-		data := commentwire.Event{CommentID: next.id, RowVersion: pg.Version(next.version)}
-		c.tx.Log(c.from.Mark(kind.Entry(c.call, owner, audience, data, replaced), kind == added))
+		c.tx.Log(c.from.Mark(kind.Entry(c.call, owner, audience, next.event(), replaced), kind == added))
 	}
 	switch {
 	case old == nil:
@@ -152,4 +183,12 @@ func (c *change) save(old, next *comment, plain string) {
 	default:
 		log(updated, next.owner, slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.roles, next.roles)))), old.content)
 	}
+}
+
+func textsOf(owner resource.Ref) resource.Texts {
+	return resource.Texts{Context: owner.Context, Kind: resource.Comments}
+}
+
+func (c *comment) event() commentwire.Event {
+	return commentwire.Event{CommentID: c.id, RowVersion: pg.Version(c.version)}
 }

@@ -3,18 +3,15 @@
 package comments
 
 import (
-	"context"
 	"net/http"
 	"slices"
-	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
-	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 )
 
@@ -23,14 +20,15 @@ var ErrNoComment = fault.NotFound("comments.notFound", "There is no such comment
 
 // Module is the host's comments.
 type Module struct {
-	pool      *pgxpool.Pool
-	resources *resource.Registry
-	events    *events.Module
+	pool        *pgxpool.Pool
+	resources   *resource.Registry
+	events      *events.Module
+	attachments *attachments.Module
 }
 
-// New makes the module, and has it told of the resources that are deleted.
-func New(pool *pgxpool.Pool, resources *resource.Registry, feed *events.Module) *Module {
-	m := &Module{pool: pool, resources: resources, events: feed}
+// New makes the module, and has it told of the resources that are merged or deleted.
+func New(pool *pgxpool.Pool, resources *resource.Registry, feed *events.Module, files *attachments.Module) *Module {
+	m := &Module{pool: pool, resources: resources, events: feed, attachments: files}
 	resources.Dependents = append(resources.Dependents, m)
 	return m
 }
@@ -40,7 +38,7 @@ func (m *Module) Operations() []*op.Operation {
 	const one = "comments/{id}"
 	type codes = []*fault.Code
 	paging := codes{resource.ErrNoOwner, op.ErrBadLimit, op.ErrBadCursor}
-	content := codes{ErrBadText, ErrBadQuote, ErrBadRelation, resource.ErrBadAudience, WarnNotTold}
+	content := codes{ErrBadText, ErrBadQuote, ErrBadRelation, ErrBadFile, resource.ErrBadAudience, attachments.ErrOtherAudience, WarnNotTold, WarnRestricted}
 	versioned := codes{ErrNoComment, ErrDeleted, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
 	imported := slices.Concat(content, codes{resource.ErrNoOwner, ErrBadID, ErrNoSourceCreator, resource.ErrBadSourceTime})
 	spec := func(access op.Access, name, method, path, summary string, errors ...codes) op.Spec {
@@ -63,28 +61,4 @@ func (m *Module) Operations() []*op.Operation {
 			imported, codes{ErrCandidateConflict, ErrAmbiguous, ErrBadBinding}), m.reconcile),
 		op.Read(spec(op.SignedIn, "activity.list", http.MethodGet, "activity", "List what has happened to a resource, newest first", paging), m.activity),
 	}
-}
-
-// dropSQL removes the comments that meet a condition, at the time $1. One that a reconciliation has
-// named leaves a tombstone, since its binding must lead somewhere.
-func dropSQL(condition string) string {
-	const reserved = `EXISTS (SELECT FROM purlin.comment_identities i WHERE i.id = c.id OFFSET 0)`
-	return `
-		WITH dropped AS (DELETE FROM purlin.comments c WHERE ` + condition + ` AND NOT ` + reserved + `)
-		UPDATE purlin.comments c
-		SET version = version + 1, deleted_at = $1, markdown = '', excerpt = '', quoted_id = '', relations = '[]', file_ids = '{}'
-		WHERE ` + condition + ` AND deleted_at IS NULL AND ` + reserved
-}
-
-// Deleted implements resource.Dependent.
-func (m *Module) Deleted(batch *pgx.Batch, contextID string, ids *pg.Array, now time.Time) {
-	batch.Queue(dropSQL(`owner_id = ANY($2) AND context = $3`), now, ids, contextID)
-}
-
-// Purged implements resource.Dependent.
-func (m *Module) Purged(ctx context.Context, db pg.Querier, contextID, fieldID string, now time.Time) (err error) {
-	if fieldID == "" {
-		_, err = db.Exec(ctx, dropSQL(`context = $2`), now, contextID)
-	}
-	return err
 }

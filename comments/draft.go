@@ -1,7 +1,6 @@
 package comments
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,6 +50,8 @@ func newDraft(req commentwire.UpdateRequest) (*draft, error) {
 	switch {
 	case len(d.relations) > MaxRelations:
 		return nil, ErrBadRelation.Msgf("A comment has %d relations at most.", MaxRelations).At("Relations")
+	case len(d.fileIDs) > MaxFiles:
+		return nil, ErrBadFile.Msgf("A comment links %d files at most.", MaxFiles).At("FileIds")
 	case d.text != nil && len(*d.text) > MaxTextSize:
 		return nil, ErrBadText.Msgf("Text may have %d KiB at most.", MaxTextSize>>10).At("Text")
 	case d.text != nil && !value.IsStorable(*d.text):
@@ -103,6 +104,9 @@ func (c *change) apply(ctx context.Context, d *draft, old, next *comment) (err e
 	if d.quotedID != nil {
 		next.QuotedID = *d.quotedID
 	}
+	if d.fileIDs != nil {
+		next.FileIDs = d.fileIDs
+	}
 	if d.relations != nil {
 		next.Relations = make([]relation, len(d.relations))
 	}
@@ -114,14 +118,21 @@ func (c *change) apply(ctx context.Context, d *draft, old, next *comment) (err e
 		}
 	}
 	isUser := map[string]bool{}
-	principals.QueueUsers(c.tx.Batch, users, func(id string, deleted bool) { isUser[id] = !deleted || c.from != nil })
-	if err := cmp.Or(c.tx.Flush(ctx), c.look(ctx, old, next)); err != nil {
+	if users != nil {
+		principals.QueueUsers(c.tx.Batch, users, func(id string, deleted bool) { isUser[id] = !deleted || c.from != nil })
+	}
+	if err := c.tx.Flush(ctx); err != nil {
+		return err
+	} else if err := c.look(ctx, old, next); err != nil {
 		return err
 	}
 
 	var problems fault.List
 	if strings.TrimSpace(next.Text) == "" && len(next.FileIDs) == 0 {
 		problems.Add(ErrBadText.Msgf("A comment needs a Text or a file.").At("Text"))
+	}
+	if d.fileIDs != nil {
+		c.linkFiles(old, next, &problems)
 	}
 	if id := next.QuotedID; id != "" && id != old.QuotedID && (id == next.id || !c.canPointTo(id)) {
 		problems.Add(ErrBadQuote.New().At("QuotedId"))

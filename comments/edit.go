@@ -79,7 +79,7 @@ func (c *change) openOwn(ctx context.Context, evenClosed bool) (*comment, error)
 	if err != nil || old == nil || !old.roles.Includes(c.call.Caller) {
 		return nil, cmp.Or[error](err, ErrNoComment)
 	}
-	switch err := c.open(ctx, evenClosed, old.owner); {
+	switch err := c.reopen(ctx, evenClosed, old); {
 	case errors.Is(err, resource.ErrNoOwner):
 		return nil, ErrNoComment
 	case err != nil:

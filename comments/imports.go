@@ -41,13 +41,13 @@ func (m *Module) upsert(ctx context.Context, call *op.Call, req commentwire.Upse
 	return m.write(ctx, call, from, func(c *change) (*comment, error) {
 		owner, _ := m.resources.Resolve(call, req.Owner) // What names nothing cannot be opened.
 		old, err := c.lockUnreserved(ctx, id)
-		if err == nil {
-			err = c.open(ctx, true, owner)
-		}
 		if err != nil {
 			return nil, err
 		} else if old != nil && old.owner != owner {
-			return nil, ErrOtherOwner.Msgf("The comment belongs to another owner, and an upsert cannot move it. Use reassign or reconcile.").At("Owner")
+			return nil, cmp.Or[error](c.open(ctx, true, owner),
+				ErrOtherOwner.Msgf("The comment belongs to another owner, and an upsert cannot move it. Use reassign or reconcile.").At("Owner"))
+		} else if err := c.reopen(ctx, true, old, owner); err != nil {
+			return nil, err
 		}
 		return c.bring(ctx, d, id, owner, old)
 	})
@@ -78,7 +78,7 @@ func (c *change) lockUnreserved(ctx context.Context, id string) (*comment, error
 	return e.comments[id], nil
 }
 
-// reassign reaches archived records, since those that were merged into another are.
+// reassign leaves the linked files where they are, since other comments may link them too.
 func (m *Module) reassign(ctx context.Context, call *op.Call, req commentwire.ReassignRequest) (commentwire.Reassigned, error) {
 	result, err := transact(ctx, m, call, nil, func(c *change) (none commentwire.Reassigned, _ error) {
 		_, noSource := m.resources.Resolve(call, req.Source)
@@ -90,7 +90,7 @@ func (m *Module) reassign(ctx context.Context, call *op.Call, req commentwire.Re
 			return none, err
 		} else if target == old.owner {
 			return none, ErrSameOwner.New().At("Target")
-		} else if err := c.open(ctx, true, old.owner, target); err != nil {
+		} else if err := c.reopen(ctx, true, old, target); err != nil {
 			return none, err
 		}
 		next := new(*old)

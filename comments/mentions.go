@@ -6,10 +6,8 @@ import (
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
-	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/principals"
-	"github.com/purlin/purlin/sdk/wire/commentwire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
 )
 
@@ -44,10 +42,11 @@ func (c *change) tellMentioned(ctx context.Context, old, next *comment) error {
 	}
 	for _, id := range slices.Compact(ids) {
 		if told[id] {
-			data := commentwire.Event{CommentID: next.id, RowVersion: pg.Version(next.version), UserID: id}
+			data := next.event()
+			data.UserID = id
 			c.tx.Log(c.from.Mark(mentioned.Entry(c.call, next.owner, next.roles, data, nil), false))
 		} else if !old.mentions(id) {
-			c.call.Warn(WarnNotTold.New().With("UserId", id))
+			c.warnings = append(c.warnings, WarnNotTold.New().With("UserId", id))
 		}
 	}
 	return nil

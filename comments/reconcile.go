@@ -1,9 +1,7 @@
 package comments
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,15 +59,7 @@ func (c *change) settle(ctx context.Context, d *draft, e evidence, primary, fall
 		return result, err
 	}
 	old := e.comments[chosen]
-	err = c.open(ctx, true, target, cmp.Or(old, &comment{owner: target}).owner)
-	if errors.Is(err, resource.ErrNoOwner) && old.isActive() { // Its owner may just have been deleted, and it too.
-		if e, err := c.gather(ctx, primary, fallback); err != nil {
-			return result, err
-		} else if !e.comments[chosen].isActive() {
-			return c.settle(ctx, d, e, primary, fallback, target)
-		}
-	}
-	if err != nil {
+	if err := c.reopen(ctx, true, old, target); err != nil {
 		return result, err
 	}
 	next, err := c.bring(ctx, d, chosen, target, old)

@@ -5,13 +5,16 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/sdk/wire/commentwire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
+	"github.com/purlin/purlin/sdk/wire/filewire"
 )
 
 // sight holds as much of what some comments point to as one caller may see. Every comment is shown through one.
@@ -22,18 +25,21 @@ type sight struct {
 	// named holds resources as the caller knows them, and others comments without their content.
 	named  map[resource.Ref]eventwire.Resource
 	others byID
+	// files holds all that were looked for and exist, of which seesFile tells the visible ones.
+	files map[uuid.UUID]attachments.Linked
 }
 
 func (m *Module) sightOf(call *op.Call, db pg.Querier) *sight {
-	return &sight{Module: m, call: call, db: db, named: map[resource.Ref]eventwire.Resource{}, others: byID{}}
+	return &sight{Module: m, call: call, db: db, named: map[resource.Ref]eventwire.Resource{}, others: byID{}, files: map[uuid.UUID]attachments.Linked{}}
 }
 
 // look reads what the comments point to, their owners included, in as many round trips for a page as for one.
 func (s *sight) look(ctx context.Context, comments ...*comment) error {
 	var ids []string
 	var refs []resource.Ref
+	var fileIDs []uuid.UUID
 	for _, c := range comments {
-		ids, refs = append(ids, c.QuotedID), append(refs, c.owner)
+		ids, refs, fileIDs = append(ids, c.QuotedID), append(refs, c.owner), append(fileIDs, c.FileIDs...)
 		for _, r := range c.Relations {
 			ids, refs = append(ids, r.CommentID), append(refs, r.Resource)
 		}
@@ -45,11 +51,26 @@ func (s *sight) look(ctx context.Context, comments ...*comment) error {
 			return err
 		}
 	}
+	if err := s.findFiles(ctx, fileIDs); err != nil {
+		return err
+	}
+	for _, id := range fileIDs {
+		refs = append(refs, s.files[id].Owner)
+	}
 	for _, other := range s.others {
 		refs = append(refs, other.owner)
 	}
 	err := s.name(ctx, refs...)
 	maps.DeleteFunc(s.others, func(_ string, other *comment) bool { return !s.maySee(other) })
+	return err
+}
+
+func (s *sight) findFiles(ctx context.Context, ids []uuid.UUID) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	found, err := attachments.FindLinked(ctx, s.db, ids)
+	maps.Copy(s.files, found)
 	return err
 }
 
@@ -80,11 +101,25 @@ func (s *sight) sees(r relation) bool {
 	return r.UserID != "" || s.others[r.CommentID] != nil || s.named[r.Resource].Kind != ""
 }
 
+func (s *sight) seesFile(id uuid.UUID) bool {
+	f := s.files[id]
+	return f.Listed && s.named[f.Owner].Kind != "" && f.Roles.Includes(s.call.Caller)
+}
+
+// showsLink lets administrators know of links to files that are deleted, and may yet be restored.
+func (s *sight) showsLink(id uuid.UUID) bool {
+	return s.seesFile(id) || op.Administrators.Allows(s.call.Caller)
+}
+
+func (s *sight) showFile(id uuid.UUID) filewire.Attachment {
+	return s.files[id].Describe(s.named[s.files[id].Owner])
+}
+
 // show takes a comment that was looked at, and that the caller may see.
 func (s *sight) show(c *comment) commentwire.Comment {
 	shown := commentwire.Comment{
 		ID: c.id, RowVersion: pg.Version(c.version), Owner: s.named[c.owner], Text: c.Text, Excerpt: c.excerpt,
-		Roles: append([]string{}, c.roles...), Relations: []commentwire.Relation{},
+		Roles: append([]string{}, c.roles...), Relations: []commentwire.Relation{}, FileIDs: []uuid.UUID{}, Files: []filewire.Attachment{},
 		CreatedAt: c.createdAt, CreatedBy: c.createdBy, EditedAt: c.editedAt, EditedBy: c.editedBy, DeletedAt: c.deletedAt, DeletedBy: c.deletedBy,
 	}
 	if q := s.others[c.QuotedID]; q != nil {
@@ -95,6 +130,14 @@ func (s *sight) show(c *comment) commentwire.Comment {
 	for _, r := range c.Relations {
 		if s.sees(r) {
 			shown.Relations = append(shown.Relations, commentwire.Relation{UserID: r.UserID, Resource: s.named[r.Resource], CommentID: r.CommentID, Label: r.Label})
+		}
+	}
+	for _, id := range c.FileIDs {
+		if s.showsLink(id) {
+			shown.FileIDs = append(shown.FileIDs, id)
+		}
+		if s.seesFile(id) {
+			shown.Files = append(shown.Files, s.showFile(id))
 		}
 	}
 	return shown

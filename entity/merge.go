@@ -18,6 +18,8 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
+	"github.com/purlin/purlin/internal/resource"
+	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -36,7 +38,7 @@ var (
 func (m *Module) mergeOperation() *op.Operation {
 	return op.Batched(op.Spec{
 		Name: "records.merge", Method: http.MethodPost, Path: recordsPath + "/merge", Access: op.SignedIn,
-		Summary: "Point every reference to the sources at the target, and archive the sources",
+		Summary: "Point every reference to the sources at the target, give it their comments, files and tags, and archive them",
 		Errors:  slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{ErrBadMerge, save.ErrMergeBlocked, ErrMergeSize, save.ErrArchived}),
 	}, m.merge)
 }
@@ -87,6 +89,9 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 		referrers, err := findReferrers(ctx, db, call, request.Exclusive, repoint, req.Reason)
 		// The sources free their unique values for the target, by whose new values the referrers are judged.
 		return slices.Concat(sources, []*save.Mutation{target}, referrers), err
+	}
+	request.Then = func(ctx context.Context, tx *txn.Tx, saves []*save.Save) error {
+		return m.Resources.Merged(ctx, call, tx, resource.Merge{From: repoint.From, Into: m.opened(view, repoint.To, saves[len(sources)].New)})
 	}
 	return m.saveRecord(ctx, call, view, req.Show, request)
 }

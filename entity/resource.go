@@ -72,6 +72,7 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		return opened, cmp.Or[error](err, resource.ErrNoOwner)
 	}
 
+	opened = m.opened(view, ref.ID, row)
 	var visible, allowed bool
 	linked := query.Linked{ForAccess: true}
 	err = query.Settle(&linked, []bool{true}, send, func(bool) func() {
@@ -79,8 +80,6 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		visible, allowed, opened.History = may(entitywire.View), may(actionFor[need.Use]), may(entitywire.ViewHistory)
 		return func() {}
 	})
-	opened.Ref, opened.Named, opened.Tagged = ref, eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: ref.ID}, view.Declared.Tags
-	opened.Number = row[model.SlotNumber].Int()
 	switch {
 	case err != nil || !visible:
 		return resource.Opened{}, cmp.Or[error](err, resource.ErrNoOwner)
@@ -94,6 +93,13 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		return opened, nil
 	}
 	return opened, m.Guard(ctx, call, tx, view.Definition, row, operation)
+}
+
+func (m *Module) opened(view *model.View, id uuid.UUID, row model.Row) resource.Opened {
+	return resource.Opened{
+		Ref: resource.Ref{Context: view.ID, ID: id}, Named: eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: id},
+		Tagged: view.Declared.Tags, Number: row[model.SlotNumber].Int(),
+	}
 }
 
 // dropAttached is a save.Follower, by which what is attached to a record goes with it.

@@ -74,7 +74,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
-	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed)
+	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
 	h.dispatcher.Register(slices.Concat(
 		limits.Operations(),
 		labels.Operations(), remarks.Operations(),

@@ -28,7 +28,7 @@ var (
 )
 
 func (m *Module) add(ctx context.Context, call *op.Call, req tagwire.AddRequest) (tagwire.Result, error) {
-	return m.change(ctx, call, req, wish{governs: func(string) bool { return false }})
+	return m.change(ctx, call, req, wish{governs: nothing})
 }
 
 func (m *Module) replace(ctx context.Context, call *op.Call, req tagwire.ReplaceRequest) (result tagwire.Result, _ error) {
@@ -69,6 +69,7 @@ func (m *Module) change(ctx context.Context, call *op.Call, req tagwire.AddReque
 	}
 	now, err := m.list(ctx, call, resourcewire.OwnerOf(req.Owner))
 	if errors.Is(err, resource.ErrNoOwner) || errors.Is(err, ErrDisabled) {
+		call.Warn(op.WarnWithheld.New())
 		err = nil
 	}
 	result.Tags = now.Items
@@ -90,6 +91,11 @@ func (m *Module) write(ctx context.Context, call *op.Call, tx *txn.Tx, req tagwi
 	case !isKnown:
 		return result, ErrNoSourceCreator.New().At("SourceCreatedBy")
 	}
+	return store(ctx, call, tx, owner, w, from)
+}
+
+// store relies on the owner's lock, by which changes of one set take turns.
+func store(ctx context.Context, call *op.Call, tx *txn.Tx, owner resource.Opened, w wish, from *resource.Import) (result tagwire.Result, _ error) {
 	have, err := read(ctx, tx.DB(), owner.Ref)
 	if err != nil {
 		return result, err

@@ -70,6 +70,9 @@ type wish struct {
 	governs func(key string) bool
 }
 
+// nothing is what a wish governs that only adds.
+func nothing(string) bool { return false }
+
 // step is a change of one tag. from is "" if it is added, and to if it is deleted.
 type step struct{ key, from, to string }
 

@@ -25,7 +25,7 @@ type Module struct {
 	resources *resource.Registry
 }
 
-// New makes the module, and has it told of the resources that are deleted.
+// New makes the module, and has it told of the resources that are merged or deleted.
 func New(pool *pgxpool.Pool, resources *resource.Registry) *Module {
 	m := &Module{pool: pool, resources: resources}
 	resources.Dependents = append(resources.Dependents, m)

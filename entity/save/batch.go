@@ -175,6 +175,13 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 		if u.err == nil && u.With != nil {
 			u.With(b.tx)
 		}
+		if u.err == nil && u.Then != nil {
+			if err := b.tx.Flush(ctx); err != nil {
+				return false, err
+			} else if err := u.Then(ctx, b.tx, u.saves); err != nil {
+				return false, err
+			}
+		}
 		if commit = commit || u.err == nil; u.err == nil && u.call.Key != nil {
 			receipt, err := json.Marshal(u.results())
 			if err != nil {

@@ -114,6 +114,8 @@ type Request struct {
 	Refusal *fault.Error
 	// With, if set, adds to the transaction once the request is accepted.
 	With func(*txn.Tx)
+	// Then, if set, is given the saves once they are written. Its error undoes the request.
+	Then func(context.Context, *txn.Tx, []*Save) error
 	// Quiet keeps the saves from starting triggers and webhooks.
 	Quiet bool
 }
@@ -156,7 +158,7 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 	} else {
 		first := u.Mutations[0]
 		line = p.lines.For(first.View.Definition)
-		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.With != nil || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
+		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.With != nil || u.Then != nil || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
 	}
 	if !u.apart {
 		if err := line.groups.Do(u); err != nil {

@@ -20,6 +20,11 @@ func (a Audience) Includes(caller *op.Caller) bool {
 	return len(a) == 0 || op.Administrators.Allows(caller) || slices.ContainsFunc(a, caller.Has)
 }
 
+// Within returns those of its roles that another audience has too. Where it has none, it stands for all of them.
+func (a Audience) Within(other Audience) Audience {
+	return slices.DeleteFunc(slices.Clone(other), func(role string) bool { return len(a) > 0 && !slices.Contains(a, role) })
+}
+
 // IncludesSQL is Includes for a column of type text[].
 func IncludesSQL(column string, caller *op.Caller, args *pg.Args) string {
 	if op.Administrators.Allows(caller) {

@@ -77,6 +77,8 @@ type Owner interface {
 type Dependent interface {
 	// Deleted joins the transaction that deletes resources.
 	Deleted(batch *pgx.Batch, contextID string, ids *pg.Array, now time.Time)
+	// Merged joins the transaction of a merge that is accepted, and can still refuse it.
+	Merged(ctx context.Context, call *op.Call, tx *txn.Tx, merge Merge) error
 	// Purged is called once a removed field, or with "" a whole context, can no longer be restored.
 	// After a failure it is called again.
 	Purged(ctx context.Context, db pg.Querier, contextID, fieldID string, now time.Time) error

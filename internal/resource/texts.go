@@ -31,6 +31,11 @@ func (t Texts) Remove(batch *pgx.Batch, owner uuid.UUID, source string) {
 	batch.Queue(`DELETE FROM purlin.resource_texts WHERE owner_id = $1 AND context = $2 AND kind = $3 AND source = $4`, owner, t.Context, t.Kind, source)
 }
 
+// Move gives every text of one resource to another.
+func (t Texts) Move(batch *pgx.Batch, from, to uuid.UUID) {
+	batch.Queue(`UPDATE purlin.resource_texts SET owner_id = $4 WHERE owner_id = $1 AND context = $2 AND kind = $3`, from, t.Context, t.Kind, to)
+}
+
 // HavingSQL writes "table x WHERE condition" for the texts that the caller may see, and that match a tsquery.
 func (t Texts) HavingSQL(caller *op.Caller, query string, args *pg.Args) string {
 	return "purlin.resource_texts x WHERE x.context = " + args.Bind(t.Context, "text") + " AND x.kind = " + args.Bind(t.Kind, "text") +

@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
+	"github.com/purlin/purlin/sdk/wire/filewire"
 	"github.com/purlin/purlin/sdk/wire/resourcewire"
 )
 
@@ -24,10 +25,11 @@ type Comment struct {
 	Roles     []string   `json:",omitzero"`
 	Quote     *Quote     `json:",omitzero"`
 	Relations []Relation `json:",omitzero"`
-	// FileIDs lists the linked files. For an administrator it has those too that were deleted or moved away.
-	FileIDs   []uuid.UUID `json:"FileIds,omitzero"`
-	CreatedAt time.Time   `json:",omitzero"`
-	CreatedBy string      `json:",omitzero"`
+	// FileIDs lists the linked files, and Files describes them. For an administrator, FileIDs has deleted ones too.
+	FileIDs   []uuid.UUID           `json:"FileIds,omitzero"`
+	Files     []filewire.Attachment `json:",omitzero"`
+	CreatedAt time.Time             `json:",omitzero"`
+	CreatedBy string                `json:",omitzero"`
 	// EditedAt and EditedBy are of the last change of Text.
 	EditedAt  *time.Time `json:",omitzero"`
 	EditedBy  string     `json:",omitzero"`
@@ -54,7 +56,7 @@ type Relation struct {
 	Label string `json:",omitzero"`
 }
 
-// CreateRequest adds a comment to a resource.
+// CreateRequest adds a comment to a resource. FileIDs lists attachments of that resource, which Roles restricts too.
 type CreateRequest struct {
 	Owner     eventwire.Resource
 	Text      string
@@ -132,4 +134,6 @@ type Activity struct {
 	eventwire.Event
 	// Comment is the one that the event names, as it is now, unless it has moved away.
 	Comment *Comment `json:",omitzero"`
+	// File is likewise the attachment that it names, unless that is deleted.
+	File *filewire.Attachment `json:",omitzero"`
 }
