@@ -11,7 +11,7 @@ run: build
 
 ## test: run every test, with the race detector
 test: build
-	@scripts/need postgres cc curl ps
+	@scripts/need postgres cc curl ps seaweedfs
 	go test -race -timeout 14m ./...
 	cd examples/orders && PURLIN_PROGRAM=$(CURDIR)/bin/purlin go test -count=1 ./...
 

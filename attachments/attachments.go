@@ -21,8 +21,11 @@ import (
 	"github.com/purlin/purlin/sdk/wire/filewire"
 )
 
-// DefaultMaxFileSize is in MiB.
-const DefaultMaxFileSize = 10 << 10
+// What Options.MaxFileSize is unless it is set, and what it can be at most.
+const (
+	DefaultMaxFileSize = 10 << 10
+	LargestMaxFileSize = 1 << 20
+)
 
 // MaxTransfers is how many uploads and parts one user may be sending to one host at once.
 const MaxTransfers = 64
@@ -42,8 +45,8 @@ type Options struct {
 type Module struct {
 	// Rules is the section that says which types of file are allowed.
 	Rules *section.List[filewire.TypeRule]
-	// MayGrow, if set, can refuse new content.
-	MayGrow func(call *op.Call) error
+	// MayStore can refuse so many more bytes. It is set before the host serves.
+	MayStore func(size int64) error
 
 	runner    *txn.Runner
 	pool      *pgxpool.Pool
@@ -79,7 +82,7 @@ func (m *Module) Close() { m.contents.Close() }
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(
-		[]*op.Operation{m.uploadOperation(), m.capabilitiesOperation(), m.thumbnailOperation(), m.reassignOperation()},
+		[]*op.Operation{m.uploadOperation(), m.capabilitiesOperation(), m.thumbnailOperation(), m.reassignOperation(), purgeOperation()},
 		m.sessionOperations(), m.readOperations(), m.downloadOperations(), m.changeOperations(), m.Rules.Operations())
 }
 

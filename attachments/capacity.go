@@ -42,7 +42,7 @@ func (m *Module) capabilities(ctx context.Context, call *op.Call, db pg.Querier)
 	if call.Caller == op.System {
 		c.MaxActiveUploads = MaxSystemUploads
 	}
-	err := db.QueryRow(ctx, `SELECT count(*), COALESCE(sum(size), 0) FROM purlin.uploads WHERE actor_id = $1 AND state IN ('Uploading', 'Verifying') AND expires_at > $2`,
+	err := db.QueryRow(ctx, `SELECT count(*), COALESCE(sum(size), 0) FROM purlin.uploads WHERE actor_id = $1 AND `+isOpenSQL,
 		call.Caller.ID, call.Now).Scan(&c.ActiveUploads, &c.ReservedBytes)
 	if c.ActiveUploads >= c.MaxActiveUploads || c.ReservedBytes >= c.MaxReservedBytes {
 		c.RetryAfterSeconds = saturationPause

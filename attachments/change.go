@@ -39,7 +39,7 @@ func (m *Module) changeOperations() []*op.Operation {
 		op.Batched(spec("attachments.delete", http.MethodDelete, "", "Delete an attachment. It can be restored for 30 days", ErrDeleted),
 			func(ctx context.Context, call *op.Call, req filewire.Versioned) (filewire.Attachment, error) {
 				return m.change(ctx, call, req.RowVersion, resource.Detach, deleted, func(_ *txn.Tx, f *file) error {
-					f.DeletedAt, f.ExpiresAt = &call.Now, new(call.Now.Add(KeepDeleted))
+					f.delete(call.Now)
 					return nil
 				})
 			}),
@@ -68,19 +68,19 @@ func (m *Module) change(ctx context.Context, call *op.Call, rowVersion string, u
 		}
 		f.Version++
 		f.queueUpdate(tx.Batch)
-		f.announce(call, tx, what, false)
+		f.announce(call, tx, what, nil)
 		return f.describe(&owner.Named), nil
 	})
 }
 
 func update(ctx context.Context, call *op.Call, tx *txn.Tx, f *file, req filewire.UpdateRequest) (err error) {
 	if req.Roles != nil {
-		if f.Roles, err = newAudience(call, *req.Roles); err != nil {
-			return err
+		if f.Roles, err = newAudience(call, *req.Roles); err == nil && len(f.Roles) > 0 { // A field would go on showing it.
+			err = requireUnused(ctx, tx, f.ID, ErrInUse)
 		}
 	}
-	if req.Name == nil || *req.Name == f.Name {
-		return nil
+	if err != nil || req.Name == nil || *req.Name == f.Name {
+		return err
 	}
 	p := policyPart.In(call.Config)
 	was, _ := p.extensionOf(f.Name)

@@ -30,7 +30,7 @@ const (
 )
 
 // ErrUnavailable reports a value that names no file which its writer could download.
-var ErrUnavailable = fault.Refused("filesystem.file.content.unavailable", "A value names a file that does not exist, is damaged, or is not visible to you.")
+var ErrUnavailable = fault.Refused("filesystem.file.content.unavailable", "A value names a file that does not exist, is damaged, deleted or internal, or is not visible to you.")
 
 var imageAddress = regexp.MustCompile(regexp.QuoteMeta(filewire.ImageScheme) + `([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})`)
 
@@ -141,7 +141,7 @@ func (m fieldFiles) checkUses(ctx context.Context, tx *txn.Tx, s *save.Save, use
 	images, imageBytes, refused := map[*field.Field]int{}, map[*field.Field]int64{}, map[model.Path]bool{}
 	for _, u := range slices.SortedFunc(maps.Keys(uses), func(a, b use) int { return cmp.Or(a.field.Index-b.field.Index, uses[a].Row-uses[b].Row) }) {
 		f, isImage, err := files[u.file], u.field.Type == entitywire.Markdown, error(nil)
-		if f == nil || f.Damaged {
+		if f == nil || f.Damaged || f.DeletedAt != nil {
 			err = ErrNoFile
 		} else if isImage || s.Gave(u.field, value.OfID(u.file)) { // What logic or a hook puts in a File field is trusted.
 			_, err = m.sees(ctx, s.Call, tx, f, false)
@@ -149,10 +149,12 @@ func (m fieldFiles) checkUses(ctx context.Context, tx *txn.Tx, s *save.Save, use
 		var problem *fault.Error
 		switch {
 		case errors.Is(err, ErrNoFile):
-			problem = ErrUnavailable.Msgf("%s names a file that does not exist, is damaged, or is not visible to you.", u.field.Label())
+			problem = ErrUnavailable.Msgf("%s names a file that does not exist, is damaged or deleted, or is not visible to you.", u.field.Label())
 		case err != nil:
 			s.Stop(txn.ErrBusy.New())
 			return
+		case len(f.Roles) > 0:
+			problem = ErrUnavailable.Msgf("%s names an internal attachment, which the field would show to others.", u.field.Label())
 		case isImage:
 			if images[u.field], imageBytes[u.field] = images[u.field]+1, imageBytes[u.field]+f.Inspection.Size; f.Inspection.Width == 0 || images[u.field] > MaxImages || imageBytes[u.field] > MaxImageBytes {
 				problem = ErrNotAnImage.New()

@@ -84,6 +84,8 @@ func (f *file) values() []any {
 // isListed reports whether the file is among its owner's attachments.
 func (f *file) isListed() bool { return f.Owner.ID != uuid.Nil && f.DeletedAt == nil }
 
+func (f *file) delete(now time.Time) { f.DeletedAt, f.ExpiresAt = &now, new(now.Add(KeepDeleted)) }
+
 // describe takes the owner as the caller knows it, or nil if they see the file in another way.
 func (f *file) describe(owner *eventwire.Resource) filewire.Attachment {
 	a := filewire.Attachment{
@@ -112,13 +114,12 @@ var (
 )
 
 // announce logs what has happened to an owner's attachment, and keeps the owner's search in step.
-func (f *file) announce(call *op.Call, tx *txn.Tx, what events.Attached, quiet bool) {
+func (f *file) announce(call *op.Call, tx *txn.Tx, what events.Attached, source *resource.Import) {
 	entry := what.Entry(call, f.Owner, f.Roles, filewire.Event{AttachmentID: f.ID, RowVersion: pg.Version(f.Version)}, struct {
 		Name string
 		filewire.Inspection
 	}{f.Name, f.Inspection})
-	entry.Quiet = quiet
-	tx.Log(entry)
+	tx.Log(source.Mark(entry, what == added))
 	if names := (resource.Texts{Context: f.Owner.Context, Kind: resource.Attachments}); what == deleted || what == movedOut {
 		names.Remove(tx.Batch, f.Owner.ID, f.ID.String())
 	} else {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"regexp"
 	"strings"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"github.com/purlin/purlin/attachments/content"
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
-	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/resource"
@@ -26,6 +24,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
 	"github.com/purlin/purlin/sdk/wire/filewire"
+	"github.com/purlin/purlin/sdk/wire/resourcewire"
 )
 
 // The limits of files that wait for a save.
@@ -41,13 +40,13 @@ var (
 	ErrChecksum     = fault.Refused("filesystem.upload.checksumMismatch", "The bytes that arrived do not have the Sha256 that was declared.")
 	ErrNotAnImage   = fault.Refused("filesystem.image.invalid", "Markdown takes PNG, JPEG, GIF and WebP images, and a save adds up to 25 of them, of 100 MiB together.")
 	ErrTakenID      = fault.Conflict("filesystem.file.duplicate", "Another file has this id.").For("attachments_pkey")
-	ErrNoAuthor     = fault.Refused("filesystem.source.invalid", "SourceCreatedBy must be a user who exists or did, and SourceCreatedAt lie in the past.")
-	ErrInUse        = fault.Conflict("filesystem.file.inUse", "A field uses the file, or did within 30 days, so its name and content must stay.")
+	ErrNoAuthor     = fault.Refused("filesystem.source.invalid", "SourceCreatedBy must be a user who exists or did.")
+	ErrInUse        = fault.Conflict("filesystem.file.inUse", "A field uses the file, or did within 30 days, so its name and content must stay, and it cannot become internal.")
 	ErrManyDrafts   = fault.TooFast("filesystem.upload.tooManyDrafts", "You have uploaded 1,000 files for fields that no save has used.")
 )
 
 var placementErrors = []*fault.Code{
-	resource.ErrNoOwner, resource.ErrBadAudience, ErrBadPlacement, ErrBadName, ErrTypeNotAllowed, ErrTooLarge, ErrChecksum, ErrNotAnImage, ErrTakenID,
+	resource.ErrNoOwner, resource.ErrBadAudience, resource.ErrBadSourceTime, ErrBadPlacement, ErrBadName, ErrTypeNotAllowed, ErrTooLarge, ErrChecksum, ErrNotAnImage, ErrTakenID,
 	ErrNoAuthor, ErrInUse, ErrManyDrafts, ErrTooManyUploads, content.ErrStorage,
 }
 
@@ -66,6 +65,14 @@ func (p placement) equals(other placement) bool {
 	return bytes.Equal(own, others)
 }
 
+// source is nil unless the upload names one.
+func (p placement) source(call *op.Call) (*resource.Import, error) {
+	if !p.isImport() {
+		return nil, nil //nolint:nilnil // It stands for an ordinary change.
+	}
+	return resource.NewImport(call, resourcewire.Imported{SourceCreatedBy: p.SourceCreatedBy, SourceCreatedAt: p.SourceCreatedAt, Announce: p.Announce})
+}
+
 func (p placement) isImport() bool { return p.SourceCreatedBy != "" || !p.SourceCreatedAt.IsZero() }
 
 // resolve checks what needs no database. Of an owner it tells nothing.
@@ -82,8 +89,9 @@ func (m *Module) resolve(call *op.Call, given filewire.Placement) (p placement, 
 		return p, ErrBadPlacement.Msgf("Upsert needs an Id, and an attachment's source needs Upsert.").At("Upsert")
 	case !sha256Pattern.MatchString(p.SHA256):
 		return p, ErrBadPlacement.Msgf("Sha256 has 64 hexadecimal digits.").At("Sha256")
-	case p.isImport() && !op.Administrators.Allows(call.Caller):
-		return p, op.ErrForbidden.Msgf("Only an administrator, or a function that acts as the system, can name a file's source.")
+	}
+	if _, err := p.source(call); err != nil {
+		return p, err
 	}
 	owner, err := m.resources.Resolve(call, eventwire.Resource{Kind: p.OwnerKind, Context: p.OwnerContext, ID: p.OwnerID})
 	if err != nil {
@@ -108,20 +116,16 @@ func newAudience(call *op.Call, roles []string) (resource.Audience, error) {
 	return resource.NewAudience(call.Caller, roles, principals.RolesPart.In(call.Config).Has)
 }
 
-// admit checks that the caller may put such a file there now. Without a tx that is only a forecast, which
-// spares them sending a file in vain. It returns the field that the file is for, or else its owner.
+// admit checks that the caller may put such a file there now. Without a tx that is only a forecast.
+// It returns the field that the file is for, or else its owner.
 func (m *Module) admit(ctx context.Context, call *op.Call, tx *txn.Tx, p placement) (f *field.Field, owner resource.Opened, err error) {
 	if p.Field == "" {
-		mayBeReplay := tx == nil && (call.OperationKey != "" || call.Parent != nil)
 		isHistory := p.Upsert && op.Administrators.Allows(call.Caller)
-		owner, err = m.resources.Open(ctx, call, tx, p.owner(), resource.Need{Use: resource.Attach, Unlocked: tx == nil, EvenClosed: isHistory || mayBeReplay})
+		owner, err = m.resources.Open(ctx, call, tx, p.owner(), resource.Need{Use: resource.Attach, Unlocked: tx == nil, EvenClosed: isHistory})
 	} else if d := model.Part.In(call.Config).ByID(p.OwnerContext); d == nil || d.ColumnByID(p.Field) == nil {
 		err = resource.ErrNoOwner
 	} else if f = d.ColumnByID(p.Field); !model.MayEdit(call.Caller, f) || !d.Grants(call, entitywire.Create) && !d.Grants(call, entitywire.Update) {
 		err = op.ErrForbidden.Msgf("You may not change %s.", f.Label())
-	}
-	if err == nil && m.MayGrow != nil {
-		err = m.MayGrow(call)
 	}
 	return f, owner, cmp.Or(err, policyPart.In(call.Config).check(p.Name, p.MediaType))
 }
@@ -139,8 +143,9 @@ type stored struct {
 // publish makes the file, or replaces one.
 func (m *Module) publish(ctx context.Context, call *op.Call, tx *txn.Tx, p placement, s stored) (none filewire.Attachment, _ error) {
 	forField, owner, err := m.admit(ctx, call, tx, p)
+	var source *resource.Import
 	if err == nil {
-		err = checkSource(ctx, call, tx, p)
+		source, err = checkSource(ctx, call, tx, p)
 	}
 	switch {
 	case err != nil:
@@ -163,26 +168,30 @@ func (m *Module) publish(ctx context.Context, call *op.Call, tx *txn.Tx, p place
 	if p.Upsert {
 		if old, err := findFile(ctx, tx.DB(), p.ID, "FOR UPDATE"); !errors.Is(err, ErrNoFile) {
 			if err == nil {
-				err = m.replace(ctx, call, tx, p, old, f)
+				err = m.replace(ctx, call, tx, source, old, f)
 			}
 			return f.describe(&owner.Named), err
 		}
 	}
 	content.Claim(tx.Batch, f.ContentID, s.Size, call.Now)
 	f.queueInsert(tx.Batch)
-	f.announce(call, tx, added, p.isImport() && !p.Announce)
+	f.announce(call, tx, added, source)
 	return f.describe(&owner.Named), nil
 }
 
-func checkSource(ctx context.Context, call *op.Call, tx *txn.Tx, p placement) error {
-	known := p.SourceCreatedBy == ""
-	if !known && value.IsStorable(p.SourceCreatedBy) {
+func checkSource(ctx context.Context, call *op.Call, tx *txn.Tx, p placement) (*resource.Import, error) {
+	source, err := p.source(call)
+	if err != nil || p.SourceCreatedBy == "" {
+		return source, err
+	}
+	known := false
+	if value.IsStorable(p.SourceCreatedBy) {
 		principals.QueueUsers(tx.Batch, []string{p.SourceCreatedBy}, func(id string, _ bool) { known = id != op.System.ID })
 	}
-	if err := tx.Flush(ctx); err != nil || known && !p.SourceCreatedAt.After(call.Now) && !value.OfDate(p.SourceCreatedAt).IsNull() {
-		return err
+	if err := tx.Flush(ctx); err != nil || known {
+		return source, err
 	}
-	return ErrNoAuthor
+	return nil, ErrNoAuthor.New().At("SourceCreatedBy")
 }
 
 func addDraft(ctx context.Context, call *op.Call, tx *txn.Tx, f *file) error {
@@ -196,44 +205,4 @@ func addDraft(ctx context.Context, call *op.Call, tx *txn.Tx, f *file) error {
 	content.Claim(tx.Batch, f.ContentID, f.Inspection.Size, call.Now)
 	f.queueInsert(tx.Batch)
 	return nil
-}
-
-// replace puts next in the place of an attachment, and leaves it as what is stored afterwards.
-func (m *Module) replace(ctx context.Context, call *op.Call, tx *txn.Tx, p placement, old, next *file) error {
-	if old.Owner != next.Owner || !old.Roles.Includes(call.Caller) {
-		return ErrTakenID.New().At("Id")
-	}
-	next.CreatedAt = cmp.Or(p.SourceCreatedAt, old.CreatedAt)
-	if p.SourceCreatedBy == "" {
-		next.CreatedBy = old.CreatedBy
-	}
-	if len(p.Roles) == 0 { // Leaving them out must not publish what was internal.
-		next.Roles = old.Roles
-	}
-	sameFile := old.Inspection.SHA256 == next.Inspection.SHA256 && old.Name == next.Name
-	if next.Version = old.Version; sameFile && old.DeletedAt == nil && reflect.DeepEqual(old.describe(&eventwire.Resource{}), next.describe(&eventwire.Resource{})) {
-		content.Discard(tx.Batch, call.Now, next.ContentID)
-		return nil
-	}
-	if !sameFile { // The old content goes, which an invariant may forbid.
-		_, err := m.resources.Open(ctx, call, tx, old.Owner, resource.Need{Use: resource.Detach, EvenClosed: true})
-		if err = cmp.Or(err, requireUnused(ctx, tx, old.ID, ErrInUse)); err != nil {
-			return err
-		}
-	}
-	next.Version++
-	content.Claim(tx.Batch, next.ContentID, next.Inspection.Size, call.Now)
-	release(tx.Batch, call.Now, old.ContentID)
-	next.queueUpdate(tx.Batch)
-	next.announce(call, tx, map[bool]events.Attached{true: updated, false: restored}[old.DeletedAt == nil], p.isImport() && !p.Announce)
-	return nil
-}
-
-// requireUnused needs the file's lock.
-func requireUnused(ctx context.Context, tx *txn.Tx, id uuid.UUID, refusal *fault.Code) error {
-	var used bool
-	if err := tx.DB().QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.file_uses WHERE file_id = $1)`, id).Scan(&used); err != nil || !used {
-		return err
-	}
-	return refusal
 }

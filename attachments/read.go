@@ -1,6 +1,7 @@
 package attachments
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -53,7 +54,8 @@ func (m *Module) list(ctx context.Context, call *op.Call, req filewire.ListReque
 	if req.Deleted {
 		need.Use = resource.Attach
 	}
-	owner, err := m.resources.OpenNamed(ctx, call, nil, eventwire.Resource{Kind: req.OwnerKind, Context: req.OwnerContext, ID: req.OwnerID}, need)
+	req.OwnerKind = cmp.Or(req.OwnerKind, eventwire.EntityInstance)
+	owner, err := m.resources.OpenNamed(ctx, call, nil, req.Resource(), need)
 	if err != nil {
 		return page, err
 	}

@@ -50,9 +50,9 @@ func (m *Module) reassignOperation() *op.Operation {
 				return none, err
 			}
 			f.Version++
-			f.announce(call, tx, movedOut, false)
+			f.announce(call, tx, movedOut, nil)
 			f.Owner = target.Ref
-			f.announce(call, tx, movedIn, false)
+			f.announce(call, tx, movedIn, nil)
 			f.queueUpdate(tx.Batch)
 			return f.describe(&target.Named), nil
 		})
@@ -92,9 +92,9 @@ func checkMove(ctx context.Context, call *op.Call, tx *txn.Tx, f *file, rowVersi
 	}
 	var busy bool
 	var names []string
-	args := pg.Args{f.ID.String(), call.Now, target.ID, target.Context}
+	args := pg.Args{f.ID.String(), call.Now, target.ID, target.Context, source.ID.String()}
 	sql := `
-		SELECT EXISTS (SELECT FROM purlin.uploads WHERE state IN ('Uploading', 'Verifying') AND expires_at > $2 AND placement->>'Id' = $1),
+		SELECT EXISTS (SELECT FROM purlin.uploads WHERE ` + isOpenSQL + ` AND placement->>'Id' = $1 AND placement->>'OwnerId' = $5),
 		       ARRAY(SELECT name FROM purlin.attachments WHERE owner_id = $3 AND context = $4 AND deleted_at IS NULL AND ` + resource.IncludesSQL("roles", call.Caller, &args) + `)`
 	switch err := tx.DB().QueryRow(ctx, sql, args...).Scan(&busy, &names); {
 	case err != nil:

@@ -33,6 +33,15 @@ func (m *Module) sessionOperations() []*op.Operation {
 			Summary: "Begin a resumable upload, or find the one that has this Key", Errors: append([]*fault.Code{journal.ErrKeyReuse}, placementErrors...),
 		}, m.start),
 		op.Read(op.Spec{
+			Name: "uploads.list", Method: http.MethodGet, Path: "uploads", Access: op.SignedIn, Live: true, Summary: "List your open uploads",
+		}, func(ctx context.Context, call *op.Call, _ wire.None) (page wire.Page[filewire.Upload], _ error) {
+			open, err := findSessions(ctx, call, m.pool, isOpenSQL+" ORDER BY id", call.Now)
+			for _, s := range open {
+				page.Items = append(page.Items, s.describe())
+			}
+			return page, err
+		}),
+		op.Read(op.Spec{
 			Name: "uploads.get", Method: http.MethodGet, Path: path, Access: op.SignedIn, Live: true, Summary: "Say how an upload stands", Errors: []*fault.Code{ErrNoUpload},
 		}, func(ctx context.Context, call *op.Call, _ wire.None) (filewire.Upload, error) {
 			s, err := findSession(ctx, call, m.pool, "id = $2", namedID(call))
@@ -47,7 +56,7 @@ func (m *Module) sessionOperations() []*op.Operation {
 		}, m.putPart),
 		op.Batched(op.Spec{
 			Name: "uploads.complete", Method: http.MethodPost, Path: path + "/complete", Access: op.SignedIn,
-			Summary: "Have an upload inspected and published", Errors: slices.Concat([]*fault.Code{ErrIncomplete}, ended, placementErrors),
+			Summary: "Have an upload inspected and published", Errors: slices.Concat([]*fault.Code{ErrIncomplete, content.ErrDamaged}, ended, placementErrors),
 		}, m.complete),
 		op.Transactional(op.Spec{
 			Name: "uploads.abort", Method: http.MethodDelete, Path: path, Access: op.SignedIn, Summary: "Give up an upload", Errors: ended,
@@ -92,10 +101,10 @@ func (m *Module) start(ctx context.Context, call *op.Call, req filewire.StartReq
 		default:
 			s.save(call, tx)
 		}
-		s = &session{ID: uuid.Must(uuid.NewV7()), State: filewire.Uploading, Size: req.Size, Placement: p, StartedAt: call.Now, ExpiresAt: call.Now.Add(idleLease(call))}
+		s = &session{ID: uuid.Must(uuid.NewV7()), Key: req.Key, State: filewire.Uploading, Size: req.Size, Placement: p, StartedAt: call.Now, ExpiresAt: call.Now.Add(idleLease(call))}
 		if _, _, err := m.admit(ctx, call, tx, p); err != nil {
 			return nil, err
-		} else if err := m.reserve(ctx, call, tx.DB(), s.Size); err != nil {
+		} else if err := cmp.Or(m.MayStore(s.Size), m.reserve(ctx, call, tx.DB(), s.Size)); err != nil {
 			return nil, err
 		}
 		tx.Batch.Queue(`INSERT INTO purlin.uploads (id, actor_id, key, state, size, placement, started_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
@@ -167,80 +176,4 @@ func (m *Module) step(ctx context.Context, call *op.Call, change func(*txn.Tx, *
 			return err
 		})
 	})
-}
-
-// complete goes on if its caller goes away, who can then ask how the upload stands. After a crash, they call it again.
-func (m *Module) complete(ctx context.Context, call *op.Call, _ wire.None) (result filewire.Attachment, _ error) {
-	ctx = context.WithoutCancel(ctx)
-	if err := call.ConfirmNow(); err != nil {
-		return result, err
-	}
-	var s *session
-	err := m.step(ctx, call, func(_ *txn.Tx, locked *session) error {
-		if s = locked; len(s.describe().Missing) > 0 {
-			return ErrIncomplete.New().With("Missing", s.describe().Missing)
-		} else if s.State == filewire.Uploading {
-			s.State = filewire.Verifying
-		}
-		return s.require(filewire.Verifying, filewire.Published)
-	})
-	if err != nil {
-		return result, err
-	}
-	if s.Inspection == nil {
-		err = m.inspect(ctx, call, s)
-	}
-	if err == nil {
-		result, err = m.write(ctx, call, func(tx *txn.Tx) (filewire.Attachment, error) { return m.publishSession(ctx, call, tx) })
-	}
-	switch {
-	case errors.Is(err, errPublished):
-		if s, err = findSession(ctx, call, m.pool, "id = $2", s.ID); err == nil {
-			return m.again(ctx, call, s.AttachmentID)
-		}
-	case isFinal(err) && !errors.Is(err, journal.ErrKeyReuse) && !errors.Is(err, journal.ErrSuperseded):
-		code := cmp.Or(fault.From(err), ErrTakenID.New()).Problems[0].Code
-		_ = m.step(ctx, call, func(_ *txn.Tx, s *session) error { // If this fails, the upload expires instead.
-			open := s.require(filewire.Verifying)
-			s.State, s.FailureCode = filewire.Rejected, code
-			return open
-		})
-	}
-	return result, err
-}
-
-var errPublished = errors.New("the upload is published already")
-
-// inspect stores what it finds, so that a call which must start again need not read it all again.
-func (m *Module) inspect(ctx context.Context, call *op.Call, s *session) error {
-	end, err := m.beginTransfer(call)
-	if err != nil {
-		return err
-	}
-	defer end()
-	parts, err := content.Parts(ctx, m.pool, s.ID)
-	if err != nil {
-		return err
-	}
-	found, err := m.contents.Inspect(ctx, parts, s.Size)
-	if err == nil {
-		_, err = m.pool.Exec(ctx, `UPDATE purlin.uploads SET inspection = $2 WHERE id = $1`, s.ID, found)
-	}
-	return err
-}
-
-func (m *Module) publishSession(ctx context.Context, call *op.Call, tx *txn.Tx) (result filewire.Attachment, _ error) {
-	s, err := lockSession(ctx, call, tx)
-	switch {
-	case err != nil:
-		return result, err
-	case s.State == filewire.Published:
-		return result, errPublished
-	case s.State != filewire.Verifying:
-		return result, s.require()
-	}
-	result, err = m.publish(ctx, call, tx, s.Placement, stored{s.ID, *s.Inspection})
-	s.State, s.AttachmentID = filewire.Published, result.ID
-	s.save(call, tx)
-	return result, err
 }

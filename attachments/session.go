@@ -1,8 +1,8 @@
 package attachments
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -40,6 +40,7 @@ var (
 // session is a row of the table of uploads.
 type session struct {
 	ID           uuid.UUID
+	Key          string
 	State        filewire.UploadState
 	Size         int64
 	Placement    placement
@@ -52,20 +53,31 @@ type session struct {
 	Arrived []int
 }
 
-// findSession takes a condition on the caller's uploads, which may lock. One whose time is up has Expired, whatever is stored.
-func findSession(ctx context.Context, call *op.Call, db pg.Querier, where string, arg any) (*session, error) {
+// findSessions takes a condition on the caller's uploads, which may lock. One whose time is up has Expired, whatever is stored.
+func findSessions(ctx context.Context, call *op.Call, db pg.Querier, where string, arg any) ([]*session, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT id, state, size, placement, started_at, expires_at, inspection, attachment_id, failure_code,
+		SELECT id, key, state, size, placement, started_at, expires_at, inspection, attachment_id, failure_code,
 		       ARRAY(SELECT number FROM purlin.file_parts WHERE content_id = u.id AND size IS NOT NULL ORDER BY 1)
 		FROM purlin.uploads u WHERE actor_id = $1 AND `+where, call.Caller.ID, arg)
-	s, err := pgx.CollectExactlyOneRow(rows, pgx.RowToAddrOfStructByPos[session])
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, ErrNoUpload
-	} else if err == nil && s.State.IsOpen() && !s.ExpiresAt.After(call.Now) {
-		s.State, s.FailureCode = filewire.Expired, ErrExpired.Name
+	found, err := pgx.CollectRows(rows, pgx.RowToAddrOfStructByPos[session])
+	for _, s := range found {
+		if s.State.IsOpen() && !s.ExpiresAt.After(call.Now) {
+			s.State, s.FailureCode = filewire.Expired, ErrExpired.Name
+		}
 	}
-	return s, err
+	return found, err
 }
+
+func findSession(ctx context.Context, call *op.Call, db pg.Querier, where string, arg any) (*session, error) {
+	found, err := findSessions(ctx, call, db, where, arg)
+	if len(found) == 0 {
+		return nil, cmp.Or[error](err, ErrNoUpload)
+	}
+	return found[0], err
+}
+
+// isOpenSQL is the condition on the uploads that hold a share of their actor's capacity at the time $2.
+const isOpenSQL = `state IN ('Uploading', 'Verifying') AND expires_at > $2`
 
 // lockSession finds the upload in the call's path.
 func lockSession(ctx context.Context, call *op.Call, tx *txn.Tx) (*session, error) {
@@ -79,7 +91,10 @@ func lockSession(ctx context.Context, call *op.Call, tx *txn.Tx) (*session, erro
 func (s *session) parts() int { return int((s.Size + content.PartSize - 1) / content.PartSize) }
 
 func (s *session) describe() filewire.Upload {
-	u := filewire.Upload{ID: s.ID, State: s.State, Size: s.Size, PartSize: content.PartSize, ExpiresAt: s.ExpiresAt.UTC(), AttachmentID: s.AttachmentID, FailureCode: s.FailureCode}
+	u := filewire.Upload{
+		ID: s.ID, Key: s.Key, Name: s.Placement.Name, State: s.State, Size: s.Size, PartSize: content.PartSize, ExpiresAt: s.ExpiresAt.UTC(),
+		AttachmentID: s.AttachmentID, FailureCode: s.FailureCode,
+	}
 	for number := range s.parts() {
 		if _, arrived := slices.BinarySearch(s.Arrived, number); !arrived && s.State == filewire.Uploading {
 			u.Missing = append(u.Missing, number)

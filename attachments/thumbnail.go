@@ -20,15 +20,18 @@ import (
 	"github.com/purlin/purlin/sdk/wire/filewire"
 )
 
-// MaxPixels is the largest picture that has thumbnails. A small file can unpack into any number.
-const MaxPixels = 52_000_000
+// The largest picture that has thumbnails. A small file can unpack into any size, and each pixel of a side costs far more than one of the area.
+const (
+	MaxPixels = 52_000_000
+	MaxSide   = 65_535
+)
 
 // thumbnailSizes lists the sizes, the usual one first.
 var thumbnailSizes = []int{256, 64, 1024}
 
 // The errors of a thumbnail.
 var (
-	ErrNoThumbnail  = fault.Refused("filesystem.thumbnail.unavailable", "Only a PNG, JPEG, GIF or WebP picture that can be read, of 52 megapixels at most, has thumbnails.")
+	ErrNoThumbnail  = fault.Refused("filesystem.thumbnail.unavailable", "Only a PNG, JPEG, GIF or WebP picture that can be read, of 52 megapixels and 65,535 to a side at most, has thumbnails.")
 	ErrBadThumbnail = fault.Malformed("filesystem.thumbnail.sizeInvalid", "Size is 64, 256 or 1024.")
 )
 
@@ -44,7 +47,7 @@ func (m *Module) thumbnailOperation() *op.Operation {
 			return none, err
 		case !slices.Contains(thumbnailSizes, size):
 			return none, ErrBadThumbnail.New().At("Size")
-		case f.Inspection.Width <= 0 || f.Inspection.Height > MaxPixels/f.Inspection.Width:
+		case f.Inspection.Width <= 0 || max(f.Inspection.Width, f.Inspection.Height) > MaxSide || f.Inspection.Height > MaxPixels/f.Inspection.Width:
 			return none, ErrNoThumbnail
 		}
 		call.Serve = func(w http.ResponseWriter, r *http.Request) error {

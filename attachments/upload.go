@@ -1,6 +1,7 @@
 package attachments
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"net/url"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/attachments/content"
 	"github.com/purlin/purlin/internal/fault"
@@ -27,6 +27,8 @@ const (
 	// MaxUnplaced is the largest file that may come before the fields that say where it goes.
 	MaxUnplaced = 32 << 20
 	formRoom    = 1 << 20
+	// formBuffer spares the system calls of a multipart reader, which asks for 4 KiB at a time.
+	formBuffer = 128 << 10
 )
 
 func (m *Module) uploadOperation() *op.Operation {
@@ -55,7 +57,7 @@ func (m *Module) upload(ctx context.Context, call *op.Call, given filewire.Place
 		}
 		defer end()
 		if kind, parameters, _ := mime.ParseMediaType(call.Header.Get("Content-Type")); kind == "multipart/form-data" {
-			err = m.receiveForm(ctx, call, a, given, multipart.NewReader(body, parameters["boundary"]))
+			err = m.receiveForm(ctx, call, a, given, multipart.NewReader(bufio.NewReaderSize(body, formBuffer), parameters["boundary"]))
 		} else if err = m.expect(ctx, call, a, given); err == nil {
 			err = m.receive(ctx, a, body, m.maxSize, m.tooLarge())
 		}
@@ -64,13 +66,12 @@ func (m *Module) upload(ctx context.Context, call *op.Call, given filewire.Place
 	if err == nil {
 		result, err = m.write(ctx, call, func(tx *txn.Tx) (filewire.Attachment, error) {
 			content.Accept(tx.Batch, a.ContentID, call.Now, a.parts...)
-			return m.publish(ctx, call, tx, a.placement, a.stored)
+			published, err := m.publish(ctx, call, tx, a.placement, a.stored)
+			return published, cmp.Or(err, m.MayStore(a.Size))
 		})
 	}
-	if a.ContentID != uuid.Nil && (call.Replayed || isFinal(err)) {
-		var batch pgx.Batch
-		content.Discard(&batch, call.Now, a.ContentID)
-		_ = m.pool.SendBatch(context.WithoutCancel(ctx), &batch).Close() // If this fails, it is discarded later.
+	if call.Replayed || isFinal(err) {
+		m.contents.Drop(ctx, a.parts...)
 	}
 	return result, err
 }
@@ -84,10 +85,17 @@ func isFinal(err error) bool {
 	return refusal != nil && refusal.Status < http.StatusTooManyRequests
 }
 
-// expect checks where a file is to go.
+// expect checks where a file is to go, which spares its sender from sending it in vain. A request that
+// was done before must get its answer, whatever would refuse it now.
 func (m *Module) expect(ctx context.Context, call *op.Call, a *arrival, given filewire.Placement) (err error) {
-	if a.placement, err = m.resolve(call, given); err == nil {
-		_, _, err = m.admit(ctx, call, nil, a.placement)
+	if a.placement, err = m.resolve(call, given); err != nil {
+		return err
+	}
+	if _, _, err = m.admit(ctx, call, nil, a.placement); err == nil {
+		err = m.MayStore(0)
+	}
+	if isFinal(err) && call.MayBeReplay(ctx) {
+		return nil
 	}
 	return err
 }
@@ -127,6 +135,7 @@ func badForm(err error) error {
 
 // receiveForm stores the part File as it comes. A small one may come before the other fields.
 func (m *Module) receiveForm(ctx context.Context, call *op.Call, a *arrival, given filewire.Placement, form *multipart.Reader) error {
+	limit, tooLarge := m.maxSize, m.tooLarge()
 	for fields := 0; ; fields++ {
 		part, err := form.NextPart()
 		switch {
@@ -138,10 +147,13 @@ func (m *Module) receiveForm(ctx context.Context, call *op.Call, a *arrival, giv
 			return badForm(err)
 		case part.FormName() == "File":
 			given.Name, given.MediaType = cmp.Or(given.Name, part.FileName()), cmp.Or(given.MediaType, part.Header.Get("Content-Type"))
-			if given.OwnerContext == "" || given.OwnerID == uuid.Nil && given.Field == "" {
-				err = m.receive(ctx, a, part, min(MaxUnplaced, m.maxSize), ErrTooLarge.Msgf("A file this large must be the last part of its form."))
-			} else if err = m.expect(ctx, call, a, given); err == nil {
-				err = m.receive(ctx, a, part, m.maxSize, m.tooLarge())
+			if given.OwnerContext != "" && (given.OwnerID != uuid.Nil || given.Field != "") {
+				err = m.expect(ctx, call, a, given)
+			} else if limit > MaxUnplaced {
+				limit, tooLarge = MaxUnplaced, ErrTooLarge.Msgf("A file this large must be the last part of its form.")
+			}
+			if err == nil {
+				err = m.receive(ctx, a, part, limit, tooLarge)
 			}
 		default:
 			var text []byte

@@ -11,6 +11,7 @@ import (
 
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/attachments"
+	"github.com/purlin/purlin/attachments/content"
 	"github.com/purlin/purlin/comments"
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/events"
@@ -69,7 +70,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	}
 	h.onClose(func() error { code.Close(); return nil })
 	records.Pipeline.Join(code)
-	code.MayGrow = limits.MayGrow
+	code.MayGrow, files.MayStore, limits.Stores["Files"] = limits.MayGrow, limits.MayStore, content.Bytes
 	records.Dependents = append(records.Dependents, code)
 	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -65,31 +66,36 @@ func (c *Client) checkURL() error {
 	return nil
 }
 
-func (c *Client) call(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
-	if err := c.checkURL(); err != nil {
-		return nil, err
-	}
+func (c *Client) call(ctx context.Context, key, method, path string, body []byte) (data []byte, _ error) {
 	if key == "" && method != http.MethodGet {
 		key = uuid.Must(uuid.NewV7()).String()
 	}
+	err := retry(ctx, func() (err error) {
+		data, err = c.send(ctx, key, method, path, bytes.NewReader(body))
+		return err
+	})
+	return data, err
+}
+
+func retry(ctx context.Context, request func() error) error {
 	for attempt, pause := 1, firstRetryPause; ; attempt, pause = attempt+1, 2*pause {
-		data, err := c.send(ctx, key, method, path, body)
+		err := request()
 		failure, answered := errors.AsType[*Error](err)
 		busy := answered && failure.Has("auth.busy")
 		if err == nil || answered && !busy && failure.Status != http.StatusServiceUnavailable || attempt == clientAttempts {
-			return data, err
+			return err
 		} else if busy {
 			pause = max(pause, firstBusyPause)
 		}
 		select {
 		case <-ctx.Done():
-			return nil, err
+			return err
 		case <-time.After(pause):
 		}
 	}
 }
 
-func (c *Client) send(ctx context.Context, key, method, path string, body []byte) ([]byte, error) {
+func (c *Client) send(ctx context.Context, key, method, path string, body io.Reader) ([]byte, error) {
 	header := http.Header{"Content-Type": {"application/json"}}
 	if key != "" {
 		header.Set(wire.KeyHeader, key)
@@ -101,8 +107,8 @@ func (c *Client) send(ctx context.Context, key, method, path string, body []byte
 	return c.unwrap(response)
 }
 
-func (c *Client) do(ctx context.Context, method, path string, body []byte, header http.Header) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+wire.BasePath+path, bytes.NewReader(body))
+func (c *Client) do(ctx context.Context, method, path string, body io.Reader, header http.Header) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+wire.BasePath+path, body)
 	if err != nil {
 		return nil, err
 	}

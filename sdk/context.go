@@ -128,20 +128,32 @@ func Call(ctx context.Context, method, path string, request, result any) (err er
 			return err
 		}
 	}
-	switch s := scopeOf(ctx); {
-	case s.invocation != nil:
-		data, err = s.invocation.call(ctx, s, method, path, body)
-	case s.client != nil && s.asSystem:
-		err = errors.New("sdk: only a function can act as the system")
-	case s.client != nil:
-		data, err = s.client.call(ctx, s.key, method, path, body)
-	default:
-		err = errNoHost
-	}
+	data, err = exchange(ctx, method, path, body)
 	if err != nil || result == nil {
 		return err
 	}
 	return unmarshalExact(data, result)
+}
+
+// exchange is [Call] for a body that is sent as it is.
+func exchange(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+	s := scopeOf(ctx)
+	if s.invocation != nil {
+		return s.invocation.call(ctx, s, method, path, body)
+	} else if err := s.checkClient(); err != nil {
+		return nil, err
+	}
+	return s.client.call(ctx, s.key, method, path, body)
+}
+
+// checkClient says why a scope outside a function cannot reach a host.
+func (s scope) checkClient() error {
+	if s.client == nil {
+		return errNoHost
+	} else if s.asSystem {
+		return errors.New("sdk: only a function can act as the system")
+	}
+	return s.client.checkURL()
 }
 
 // unmarshalExact gives a number that lands in an interface as a json.Number, and not as a float.

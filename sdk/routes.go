@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/purlin/purlin/sdk/wire"
 )
@@ -37,7 +38,7 @@ func query[T any](ctx context.Context, path string, request any) (result T, err 
 	return ask[T](ctx, http.MethodGet, path, nil)
 }
 
-// withQuery puts a request's members, all of them scalars, in the query string.
+// withQuery puts a request's members, which are scalars or lists of texts, in the query string.
 func withQuery(path string, request any) (string, error) {
 	var members map[string]any
 	encoded, err := json.Marshal(request)
@@ -46,7 +47,15 @@ func withQuery(path string, request any) (string, error) {
 	}
 	values := url.Values{}
 	for name, member := range members {
-		values.Set(name, fmt.Sprint(member))
+		items, isList := member.([]any)
+		if !isList {
+			items = []any{member}
+		}
+		texts := make([]string, len(items))
+		for i, item := range items {
+			texts[i] = fmt.Sprint(item)
+		}
+		values.Set(name, strings.Join(texts, ","))
 	}
 	return path + "?" + values.Encode(), err
 }

@@ -7,12 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"sync/atomic"
 	"time"
-
-	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/attachments/storage"
 	"github.com/purlin/purlin/internal/fault"
@@ -48,14 +44,17 @@ type Keeper struct {
 
 type store struct {
 	storage.Store
-	// known is set once it is found to be the installation's own.
+	kind string
+	// known is set while it was last found to be the installation's own.
 	known atomic.Bool
+	// marked is set once this host has renewed its marker, and grown if the host has written to it since.
+	marked, grown atomic.Bool
 }
 
 // NewKeeper takes where new content goes: Disk, Database, or the address of a bucket. dir is the folder of Disk.
 func NewKeeper(db pg.Querier, clock func() time.Time, where, dir, spool string) (*Keeper, error) {
 	k := &Keeper{db: db, clock: clock, Close: func() {}, Kind: cmp.Or(where, Disk), stores: map[string]*store{
-		Disk: {Store: storage.Disk{Dir: dir}}, Database: {Store: storage.Database{DB: db}},
+		Disk: {Store: storage.Disk{Dir: dir}, kind: Disk}, Database: {Store: storage.Database{DB: db}, kind: Database},
 	}}
 	if k.stores[k.Kind] != nil {
 		return k, nil
@@ -64,50 +63,8 @@ func NewKeeper(db pg.Querier, clock func() time.Time, where, dir, spool string) 
 	if err != nil {
 		return nil, fmt.Errorf("--files takes disk, database or a bucket, and %w", err)
 	}
-	k.Kind, k.stores[S3], k.Close = S3, &store{Store: bucket}, bucket.Close
+	k.Kind, k.stores[S3], k.Close = S3, &store{Store: bucket, kind: S3}, bucket.Close
 	return k, nil
-}
-
-// reach returns a store, if this host's is the one that the installation keeps its files in. Two hosts
-// with folders of their own would otherwise each take the other's files for lost.
-func (k *Keeper) reach(ctx context.Context, kind string) (*store, error) {
-	s := k.stores[kind]
-	if s == nil {
-		return nil, unavailable(errors.New("the file is in a bucket, and --files names none"))
-	} else if s.known.Load() {
-		return s, nil
-	}
-	id, err := k.identify(ctx, kind, s)
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	marker, err := s.Open(ctx, markerOf(id), 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("this host's %s lacks the marker %s, so it is not where the installation keeps its files. "+
-			"Give every host the same storage, with --files or --files-dir", kind, markerOf(id))
-	}
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	s.known.Store(true)
-	return s, marker.Close()
-}
-
-func markerOf(id uuid.UUID) string { return "store-" + id.String() }
-
-// identify returns the id of the installation's store of a kind. The first to be used becomes it.
-func (k *Keeper) identify(ctx context.Context, kind string, s *store) (id uuid.UUID, _ error) {
-	if err := k.db.QueryRow(ctx, `SELECT id FROM purlin.file_stores WHERE kind = $1`, kind).Scan(&id); !errors.Is(err, pgx.ErrNoRows) {
-		return id, err
-	}
-	id = uuid.New()
-	err := s.Put(ctx, markerOf(id), func(write func([]byte) error) error {
-		return write([]byte("A Purlin installation keeps its files here.\n"))
-	})
-	if err == nil {
-		err = k.db.QueryRow(ctx, `INSERT INTO purlin.file_stores AS s VALUES ($1, $2) ON CONFLICT (kind) DO UPDATE SET id = s.id RETURNING id`, kind, id).Scan(&id)
-	}
-	return id, err
 }
 
 // unavailable blames the storage for an error, unless the caller may know it as it is.

@@ -89,8 +89,7 @@ func (r *Reader) load(start int64) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unavailable(err)
 	}
-	s.known.Store(false) // A folder that is no longer mounted has damaged nothing.
-	if _, err := r.keeper.reach(r.ctx, part.Store); err != nil {
+	if _, err := r.keeper.confirm(r.ctx, s); err != nil { // A folder that is no longer mounted has damaged nothing.
 		return err
 	}
 	return ErrDamaged

@@ -24,32 +24,42 @@ func (k *Keeper) Sweep(ctx context.Context) error {
 	rows, _ := k.db.Query(ctx, `SELECT kind FROM purlin.file_stores`)
 	used, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	for _, kind := range used {
-		s, unreachable := k.reach(ctx, kind)
-		switch {
-		case unreachable == nil && slices.Index(kinds, kind) < slices.Index(kinds, k.Kind):
-			err = errors.Join(err, k.discard(ctx, kind, s), k.move(ctx, kind))
-		case unreachable == nil:
-			err = errors.Join(err, k.discard(ctx, kind, s))
-		case kind == k.Kind:
-			err = errors.Join(err, unreachable)
+		s := k.stores[kind]
+		if s == nil {
+			continue
+		} else if _, unreachable := k.confirm(ctx, s); unreachable != nil {
+			if kind == k.Kind {
+				err = errors.Join(err, unreachable)
+			}
+			continue
+		}
+		if s.grown.Swap(false) {
+			err = errors.Join(err, k.renew(ctx, s))
+		}
+		if err = errors.Join(err, k.discard(ctx, s)); slices.Index(kinds, kind) < slices.Index(kinds, k.Kind) {
+			err = errors.Join(err, k.move(ctx, kind))
 		}
 	}
 	return err
 }
 
-func (k *Keeper) discard(ctx context.Context, kind string, s *store) error {
+func (k *Keeper) discard(ctx context.Context, s *store) error {
 	for {
-		rows, _ := k.db.Query(ctx, `SELECT id FROM purlin.file_parts WHERE discard_at <= $1 AND store = $2 ORDER BY discard_at LIMIT $3`, k.clock(), kind, sweepStep)
-		ids, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
-		if err != nil || len(ids) == 0 {
+		rows, _ := k.db.Query(ctx, `SELECT id, number FROM purlin.file_parts WHERE discard_at <= $1 AND store = $2 ORDER BY discard_at LIMIT $3`, k.clock(), s.kind, sweepStep)
+		parts, err := pgx.CollectRows(rows, pgx.RowToStructByNameLax[Part])
+		if err != nil || len(parts) == 0 {
 			return err
 		}
-		for _, id := range ids {
-			if err := s.Delete(ctx, id.String()); err != nil {
+		for _, part := range parts {
+			name := part.ID.String()
+			if part.Number == markerNumber {
+				name = markerOf(part.ID)
+			}
+			if err := s.Delete(ctx, name); err != nil {
 				return err
 			}
 		}
-		if _, err := k.db.Exec(ctx, `DELETE FROM purlin.file_parts WHERE id = ANY($1)`, pg.IDs(ids)); err != nil {
+		if _, err := k.db.Exec(ctx, `DELETE FROM purlin.file_parts WHERE id = ANY($1)`, idsOf(parts)); err != nil {
 			return err
 		}
 	}

@@ -34,17 +34,18 @@ type Part struct {
 	Seal   []byte
 }
 
-// Write stores all of a body as the parts of a content.
+// Write stores all of a body as the parts of a content, or else none.
 func (k *Keeper) Write(ctx context.Context, content uuid.UUID, body io.Reader) (parts []Part, _ error) {
-	rest := bufio.NewReader(body)
-	for {
-		if _, err := rest.Peek(1); err == io.EOF { //nolint:errorlint // A reader returns it bare.
+	for rest := bufio.NewReader(body); ; {
+		var part Part
+		_, err := rest.Peek(1)
+		if err == io.EOF { //nolint:errorlint // A reader returns it bare.
 			return parts, nil
-		} else if err != nil {
-			return nil, err
+		} else if err == nil {
+			part, err = k.WritePart(ctx, content, len(parts), io.LimitReader(rest, PartSize))
 		}
-		part, err := k.WritePart(ctx, content, len(parts), io.LimitReader(rest, PartSize))
 		if err != nil {
+			k.Drop(ctx, parts...)
 			return nil, err
 		}
 		parts = append(parts, part)
@@ -54,7 +55,7 @@ func (k *Keeper) Write(ctx context.Context, content uuid.UUID, body io.Reader) (
 // WritePart stores a part, which counts only once it is accepted.
 func (k *Keeper) WritePart(ctx context.Context, content uuid.UUID, number int, body io.Reader) (Part, error) {
 	part := Part{ID: uuid.Must(uuid.NewV7()), Number: number, Store: k.Kind, Seal: newSeal()}
-	s, err := k.reach(ctx, k.Kind)
+	s, err := k.reachToWrite(ctx)
 	if err != nil {
 		return part, err
 	}
@@ -96,9 +97,19 @@ func fill(body io.Reader, buffer []byte) (filled int, _ error) {
 	return filled, nil
 }
 
-// Drop has a part that was not accepted removed soon, and not only when its time is up.
-func (k *Keeper) Drop(ctx context.Context, part Part) {
-	_, _ = k.db.Exec(context.WithoutCancel(ctx), `UPDATE purlin.file_parts SET discard_at = $2 WHERE id = $1 AND size IS NULL`, part.ID, k.clock())
+// Drop has parts that were not accepted removed soon, and not only when their time is up.
+func (k *Keeper) Drop(ctx context.Context, parts ...Part) {
+	if len(parts) > 0 {
+		_, _ = k.db.Exec(context.WithoutCancel(ctx), `UPDATE purlin.file_parts SET discard_at = $2 WHERE id = ANY($1) AND size IS NULL`, idsOf(parts), k.clock())
+	}
+}
+
+func idsOf(parts []Part) *pg.Array {
+	var ids pg.Array
+	for _, part := range parts {
+		ids.AddID(part.ID)
+	}
+	return &ids
 }
 
 // Accept makes parts count, each in the place of any that had its number.
@@ -117,9 +128,9 @@ func Claim(batch *pgx.Batch, content uuid.UUID, size int64, now time.Time) {
 		SELECT 1 / (COALESCE(sum(size), 0) = $2::bigint)::integer FROM claimed`, content, size, now.Add(claimMargin))
 }
 
-// Discard gives up contents, unless they are claimed.
+// Discard gives up contents, unless they are claimed. A part that is still being written is left to its writer, as its bytes would outlast its row.
 func Discard(batch *pgx.Batch, now time.Time, contents ...uuid.UUID) {
-	batch.Queue(`UPDATE purlin.file_parts SET discard_at = $2 WHERE content_id = ANY($1) AND discard_at IS NOT NULL`, pg.IDs(contents), now)
+	batch.Queue(`UPDATE purlin.file_parts SET discard_at = $2 WHERE content_id = ANY($1) AND size IS NOT NULL AND discard_at IS NOT NULL`, pg.IDs(contents), now)
 }
 
 // Release gives up contents that were claimed, and with them any copy that a move is making.

@@ -89,6 +89,9 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	if options.Usage.MaxRecords < 0 || options.Usage.Interval < time.Second {
 		return errors.New("--max-records must be 0 or more, and --usage-interval a second or more")
 	}
+	if options.Files.MaxFileSize < 1 || options.Files.MaxFileSize > attachments.LargestMaxFileSize {
+		return fmt.Errorf("--max-file-size must be from 1 to %d", attachments.LargestMaxFileSize)
+	}
 	if options.SessionLifetime < time.Second {
 		return errors.New("--session-lifetime must be a second or more")
 	}

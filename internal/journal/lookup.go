@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -112,4 +113,9 @@ func (l *Lookup) find(key *Key) (entry, bool, error) {
 		return entry{}, false, ErrKeyReuse
 	}
 	return e, found, nil
+}
+
+// MayHave reports whether the key with this id has an entry, or that cannot be told. It takes no lock.
+func MayHave(ctx context.Context, db pg.Querier, id uuid.UUID) (found bool) {
+	return db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.journal WHERE id = $1)`, id).Scan(&found) != nil || found
 }

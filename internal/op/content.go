@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/journal"
 )
 
 // Receive reads the body of an operation that Streams, once however often its handler runs. Confirm the call and
@@ -35,6 +36,14 @@ func Receive[T any](c *Call, read func(body io.Reader) (received T, summary any,
 	return received, c.received.err
 }
 
+// MayBeReplay reports whether a call that Streams may repeat an earlier one, which only its body can settle.
+func (c *Call) MayBeReplay(ctx context.Context) bool {
+	if c.OperationKey == "" {
+		return c.parentAttempt() != nil
+	}
+	return journal.MayHave(ctx, c.dispatcher.Runner.Pool, c.keyID())
+}
+
 type arrival struct {
 	value any
 	err   error
@@ -47,8 +56,11 @@ type Serve func(w http.ResponseWriter, r *http.Request) error
 // MaxServed is the largest file, or piece of one, that a function can be given at once.
 const MaxServed = 32 << 20
 
-// ErrTooLargeToServe reports a larger one.
-var ErrTooLargeToServe = fault.TooLarge("request.answerTooLarge", "A function can be given 32 MiB of a file at once.")
+// The errors of giving a function a file.
+var (
+	ErrTooLargeToServe = fault.TooLarge("request.answerTooLarge", "A function can be given 32 MiB of a file at once.")
+	ErrBadRange        = fault.Malformed("request.rangeInvalid", "The file has no such range of bytes.")
+)
 
 // collected is a file for a caller who is not on HTTP.
 type collected struct {
@@ -77,6 +89,8 @@ func (d *Dispatcher) collect(ctx context.Context, call *Call) ([]byte, *fault.Er
 		return nil, d.Explain(ctx, call, err)
 	case file.status == http.StatusRequestEntityTooLarge:
 		return nil, ErrTooLargeToServe.New()
+	case file.status == http.StatusRequestedRangeNotSatisfiable:
+		return nil, ErrBadRange.New()
 	}
 	return file.body, nil
 }

@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
@@ -200,6 +201,10 @@ func (c *Call) checkAccess() error {
 	return ErrForbidden.Msgf("This is only for %s.", access.Name)
 }
 
+func (c *Call) keyID() uuid.UUID {
+	return c.dispatcher.Hasher.Sum(nil, "key", c.Caller.ID, c.OperationKey)
+}
+
 func (c *Call) deriveKey() {
 	if !c.Operation.Journalled || c.Key != nil || c.Operation.Streams && c.received == nil {
 		return
@@ -210,7 +215,7 @@ func (c *Call) deriveKey() {
 	}
 	switch {
 	case c.OperationKey != "":
-		c.Key = &journal.Key{ID: hasher.Sum(nil, "key", c.Caller.ID, c.OperationKey), Fingerprint: fingerprint(c.Body)}
+		c.Key = &journal.Key{ID: c.keyID(), Fingerprint: fingerprint(c.Body)}
 	case attempt != nil && c.StepName != "":
 		c.step = attempt.takeStep(hasher.Sum(nil, "step", c.StepName, c.Method, c.Path))
 		c.Key = c.step.key

@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
+	"github.com/purlin/purlin/sdk/wire/resourcewire"
 )
 
 // ImageScheme, followed by a file's id, is the address of an image in Markdown. It grants nothing by itself.
@@ -78,9 +79,7 @@ type Placement struct {
 
 // ListRequest asks for a page of a resource's attachments, oldest first.
 type ListRequest struct {
-	OwnerKind    string
-	OwnerContext string
-	OwnerID      uuid.UUID `json:"OwnerId"`
+	resourcewire.Owner
 	// Deleted asks instead for those that can be restored, and InFields for the files in a record's fields.
 	Deleted  bool `json:",omitzero"`
 	InFields bool `json:",omitzero"`

@@ -15,9 +15,10 @@ type StartRequest struct {
 
 // Upload is one attempt at a resumable upload.
 type Upload struct {
-	ID    uuid.UUID `json:"Id"`
-	State UploadState
-	Size  int64
+	ID        uuid.UUID `json:"Id"`
+	Key, Name string
+	State     UploadState
+	Size      int64
 	// Every part but the last has PartSize bytes. They count from 0, and Missing lists those still to be sent.
 	PartSize  int64
 	Missing   []int
@@ -25,6 +26,12 @@ type Upload struct {
 	// AttachmentID is set once it is Available, and FailureCode once it has ended otherwise.
 	AttachmentID uuid.UUID `json:"AttachmentId,omitzero"`
 	FailureCode  string    `json:",omitzero"`
+}
+
+// CompleteRequest asks for an upload to be published.
+type CompleteRequest struct {
+	// SHA256, if given, is that of the bytes which the sender has now. If those that arrived have another, the attempt expires.
+	SHA256 string `json:"Sha256,omitzero"`
 }
 
 // UploadState says how an upload stands.
