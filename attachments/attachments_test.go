@@ -73,6 +73,7 @@ func TestAnInternalFileIsForItsRoles(t *testing.T) {
 	download(bob, later).OK()
 	ann.Update(lease, Values{"scan": later.ID})
 	tryChange(ann, later, Values{"Roles": []string{"configurator"}}).Fails(409, "filesystem.file.inUse")
+	ws.Post("comments", Values{"Owner": resourceOf(lease), "Text": "Internal", "Roles": []string{"configurator"}, "FileIds": []uuid.UUID{later.ID}}).Fails(409, "filesystem.file.inUse")
 }
 
 func TestRenameDeleteRestoreAndPurge(t *testing.T) {

@@ -52,10 +52,7 @@ func usesIn(row model.Row, f *field.Field, uses map[use]model.Path) map[use]mode
 	note := func(path model.Path, v value.Value) {
 		ids := []uuid.UUID{v.UUID()}
 		if v.Kind() != value.ID {
-			ids = nil
-			for _, match := range imageAddress.FindAllStringSubmatch(v.Text(), -1) {
-				ids = append(ids, uuid.MustParse(match[1]))
-			}
+			ids = ImagesIn(v.Text())
 		}
 		for _, id := range ids {
 			if _, known := uses[use{f, id}]; uses == nil {

@@ -61,11 +61,14 @@ func (m *Module) Restrict(ctx context.Context, call *op.Call, tx *txn.Tx, l Link
 		return false, err
 	}
 	f, err := findFile(ctx, tx.DB(), l.file.ID, "FOR NO KEY UPDATE")
+	if err == nil { // A field would go on showing it.
+		err = requireUnused(ctx, tx, f.ID, ErrInUse)
+	}
 	if err != nil {
 		return false, err
 	}
 	f.Version, f.Roles = f.Version+1, roles
 	f.queueUpdate(tx.Batch)
-	f.announce(call, tx, updated, from != nil && !from.Announce)
+	f.announce(call, tx, updated, from)
 	return true, nil
 }

@@ -20,8 +20,8 @@ func (m *Module) Merged(ctx context.Context, call *op.Call, tx *txn.Tx, merge re
 
 func (f *file) moveTo(call *op.Call, tx *txn.Tx, owner resource.Ref) {
 	f.Version++
-	f.announce(call, tx, movedOut, false)
+	f.announce(call, tx, movedOut, nil)
 	f.Owner = owner
-	f.announce(call, tx, movedIn, false)
+	f.announce(call, tx, movedIn, nil)
 	f.queueUpdate(tx.Batch)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -99,12 +98,4 @@ func describeAll(files []*file, owner *eventwire.Resource) []filewire.Attachment
 		all[i] = f.describe(owner)
 	}
 	return all
-}
-
-// Listed returns those of the files that are attachments of an owner whom the caller sees, and that they may see too.
-func (m *Module) Listed(ctx context.Context, db pg.Querier, call *op.Call, owner resource.Opened, ids []uuid.UUID) ([]filewire.Attachment, error) {
-	found, err := findFiles(ctx, db, `id = ANY($1)`, pg.IDs(ids))
-	return describeAll(slices.DeleteFunc(found, func(f *file) bool {
-		return f.Owner != owner.Ref || !f.isListed() || !f.Roles.Includes(call.Caller)
-	}), &owner.Named), err
 }

@@ -56,7 +56,7 @@ func attachmentSamples(t *testing.T, ws *Workspace) []request {
 		{"uploads.start", "", start("fresh")},
 		{"uploads.get", sent, nil},
 		{"uploads.putPart", sent + "/parts/0", "ab"},
-		{"uploads.complete", sent + "/complete", nil},
+		{"uploads.complete", sent + "/complete", Values{}},
 		{"uploads.abort", upload("spare"), nil},
 		{name: "file-types.list"},
 		{"file-types.get", rule, nil},

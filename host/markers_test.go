@@ -29,6 +29,7 @@ var showNoRecords = map[string]string{
 	"settings.formats": "It has only formats.", "auth.me": "It is about the caller.", "auth.sessions": "It is about the caller.",
 	"auth.login": "It signs in.", "auth.providers": "It signs in.", "auth.startProvider": "It signs in.",
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
+	"uploads.list":         "It lists the caller's own uploads.",
 	"uploads.capabilities": "It has only limits.", "uploads.start": "It is about the caller's own upload.", "uploads.get": "It is about the caller's own upload.",
 	"uploads.putPart": "It answers with nothing.", "attachments.thumbnail": "It goes by the same check as a download.",
 	"consumers.list": "It has only cursors.", "comments.count": "It has only numbers.",

@@ -31,6 +31,7 @@ var (
 		"consumers.list":        "It is about the caller alone.",
 		"consumers.acknowledge": "It is about the caller alone.",
 		"auth.me":               "It is about the caller alone.",
+		"uploads.list":          "It lists the caller's own uploads.",
 		"uploads.capabilities":  "It has only limits, and the caller's own use of them.",
 		"auth.sessions":         "It is about the caller alone.",
 		"auth.logout":           "It is about the caller alone.",
