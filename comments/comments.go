@@ -38,7 +38,7 @@ func (m *Module) Operations() []*op.Operation {
 	const one = "comments/{id}"
 	type codes = []*fault.Code
 	paging := codes{resource.ErrNoOwner, op.ErrBadLimit, op.ErrBadCursor}
-	content := codes{ErrBadText, ErrBadQuote, ErrBadRelation, ErrBadFile, resource.ErrBadAudience, attachments.ErrOtherAudience, WarnNotTold, WarnRestricted}
+	content := codes{ErrBadText, ErrBadQuote, ErrBadRelation, ErrBadFile, resource.ErrBadAudience, attachments.ErrOtherAudience, attachments.ErrInUse, WarnNotTold, WarnRestricted}
 	versioned := codes{ErrNoComment, ErrDeleted, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
 	imported := slices.Concat(content, codes{resource.ErrNoOwner, ErrBadID, ErrNoSourceCreator, resource.ErrBadSourceTime})
 	spec := func(access op.Access, name, method, path, summary string, errors ...codes) op.Spec {

@@ -77,6 +77,8 @@ func TestLinkedFiles(t *testing.T) {
 		d.Post("comments", on(r, Values{"Roles": agents, "FileIds": ids(open, other)})).Fails(422, "filesystem.file.otherRoles")
 		cleo.Get(pathOf(open)).OK()
 		Equal(t, agents, say(ann, r, Values{"Roles": []string{"agent", "critic"}, "FileIds": ids(two)}).Files[0].Roles)
+		d.Update(r, Values{"scan": open.ID})
+		ann.Post("comments", on(r, Values{"Roles": agents, "FileIds": ids(open)})).Fails(409, "filesystem.file.inUse")
 	})
 
 	t.Run("stay with their owner when the comment moves", func(t *testing.T) {

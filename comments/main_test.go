@@ -23,7 +23,7 @@ Tags: true
 Fields:
   - {Key: title, Type: String}
   - {Key: client, Type: User}
-  - {Key: parent, Type: Reference, Target: case}
+  - {Key: scan, Type: File}
 Search: [title, Comments, Attachments]
 Access:
   - {Role: everyone, Allow: [View, Comment, Attach], Where: record.client == user.Id}

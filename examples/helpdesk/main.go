@@ -32,6 +32,7 @@ func main() {
 
 		sdk.Job("ticket.raiseOverdue", raiseOverdue, sdk.Permission("helpdesk.close"), sdk.Concurrency(1), sdk.Cron("30 2 * * *", "Europe/Berlin")),
 		sdk.Trigger("customer.holdTickets", schema.CustomerEntity, holdTickets, sdk.On(sdk.Update)),
+		sdk.OnEvent("ticket.markAnswered", sdk.CommentAdded, markAnswered),
 		sdk.OnEvent("helpdesk.reportFailure", sdk.JobFailed, reportFailure),
 	)
 }

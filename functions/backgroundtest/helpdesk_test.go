@@ -26,6 +26,13 @@ func TestTheHelpdeskWorksInTheBackground(t *testing.T) {
 	ws.Update(customer, Values{"suspended": true})
 	pgtest.Eventually(t, "the trigger", func() bool { return ws.Read(timely).Text("status") == "waiting" })
 
+	cleo, needReply := ws.User("cleo"), Values{"Filter": "'needs reply' in record.Tags"}
+	asked := Values{"Kind": "EntityInstance", "Context": "ticket", "Id": cleo.Create("ticket", Values{"title": "Asked"}).ID}
+	cleo.Post("comments", Values{"Owner": asked, "Text": "Any news?"}).OK()
+	pgtest.Eventually(t, "the tag", func() bool { return len(ws.Query("ticket", needReply).Items) == 1 })
+	ws.Post("comments", Values{"Owner": asked, "Text": "Tomorrow."}).OK()
+	pgtest.Eventually(t, "the tag to go", func() bool { return len(ws.Query("ticket", needReply).Items) == 0 })
+
 	definition := ws.Definition("ticket")
 	definition.Rules[0].Check = "record.priority >= 3"
 	ws.Do("PUT", "admin/entity-definitions/ticket", definition).OK()

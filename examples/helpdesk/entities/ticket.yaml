@@ -2,6 +2,7 @@ Key: ticket
 DisplayName: Ticket
 NumberPrefix: T-
 DisplayField: title
+Tags: true
 Fields:
   - { Key: title, Type: String, Required: true, MaxLength: 200 }
   - { Key: description, Type: Text }
@@ -18,6 +19,7 @@ Fields:
 Indexes:
   - Fields: [status, due]
   - Fields: [title]
+Search: [title, Comments]
 Rules:
   - Code: ticket.priority
     Check: 1 <= record.priority <= 5
@@ -29,10 +31,10 @@ Rules:
     Message: The amount cannot be negative.
 Access:
   - Role: everyone
-    Allow: [View, Create, Update, ViewHistory]
+    Allow: [View, Create, Update, ViewHistory, Comment]
     Where: record.CreatedBy == user.Id
   - Role: everyone
-    Allow: [View, Update, ViewHistory]
+    Allow: [View, Update, ViewHistory, Comment]
     Where: responsible(record.assignee)
   - Role: agent
-    Allow: [View, Create, Update, Archive, Restore, Delete, ViewHistory, Assign]
+    Allow: [View, Create, Update, Archive, Restore, Delete, ViewHistory, Assign, Comment, Tag]
