@@ -1,6 +1,4 @@
-LINTER := bin/golangci-lint-v2.15.0
-# PocketBase needs a newer Go than Purlin does. Only its module is built with that one.
-POCKETBASE_GO := GOTOOLCHAIN=go1.27.3 CGO_ENABLED=0 go
+LINTER := bin/golangci-lint-v2.16.0
 
 .PHONY: run test lint bench build
 
@@ -25,17 +23,17 @@ lint: $(LINTER)
 	cd examples/helpdesk && ../../$(LINTER) run ./...
 	cd examples/orders && ../../$(LINTER) run ./...
 	cd bench && ../$(LINTER) run ./...
-	cd bench/pocketbase && $(POCKETBASE_GO) vet ./...
+	cd bench/pocketbase && ../../$(LINTER) run ./...
 	cd bench/river && ../../$(LINTER) run ./...
 
 $(LINTER):
-	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 	mv bin/golangci-lint $@
 
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
 bench: build
 	@scripts/need postgres wrk ps
-	cd bench/pocketbase && $(POCKETBASE_GO) build -o ../../bin/bench-pocketbase .
+	cd bench/pocketbase && CGO_ENABLED=0 go build -o ../../bin/bench-pocketbase .
 	cd bench/river && go build -o ../../bin/bench-river .
 	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/internal/config"

@@ -33,7 +33,7 @@ func TestImports(t *testing.T) {
 			c, err := sdk.Comments.Upsert(ctx, id, req)
 			Equal(t, nil, err)
 			Equal(t, []any{id, "cleo", then}, []any{c.ID, c.CreatedBy, c.CreatedAt})
-			again, err := sdk.Comments.Upsert(ctx, id, commentwire.UpsertRequest{CreateRequest: commentwire.CreateRequest{Owner: req.Owner, Text: req.Text, Relations: req.Relations}})
+			again, err := sdk.Comments.Upsert(ctx, id, commentwire.UpsertRequest{Owner: req.Owner, Text: req.Text, Relations: req.Relations})
 			Equal(t, nil, err)
 			Equal(t, c, again)
 			Equal(t, nil, sdk.Comments.Delete(ctx, c))

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pgtest"

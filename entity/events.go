@@ -5,7 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/schema"

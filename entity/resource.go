@@ -97,7 +97,7 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 
 func (m *Module) opened(view *model.View, id uuid.UUID, row model.Row) resource.Opened {
 	return resource.Opened{
-		Ref: resource.Ref{Context: view.ID, ID: id}, Named: eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: id},
+		Context: view.ID, ID: id, Named: eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: id},
 		Tagged: view.Declared.Tags, Number: row[model.SlotNumber].Int(),
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"

@@ -3,7 +3,7 @@ package events
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/resource"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"

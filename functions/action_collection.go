@@ -6,8 +6,9 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/model"
@@ -46,7 +47,7 @@ func (l *launch) newCollection(ctx context.Context) (*collection, error) {
 }
 
 func (c *collection) query(ctx context.Context, asked link.CollectionPage, limit int) (page recordsPage, err error) {
-	request := entitywire.QueryRequest{Match: *c.req.Query, Sort: []string{"-Number"}, Count: asked.Count, PageRequest: wire.PageRequest{Limit: limit, Cursor: asked.Cursor}}
+	request := entitywire.QueryRequest{Match: *c.req.Query, Sort: []string{"-Number"}, Count: asked.Count, Limit: limit, Cursor: asked.Cursor}
 	err = c.read(ctx, c.call.Names, c.a.keyFor(c.call, c.f.Entity), "query", request, &page)
 	return page, err
 }

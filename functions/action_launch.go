@@ -24,7 +24,7 @@ import (
 
 	stdjson "encoding/json"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 )
 
 // launch is one call of an action. Whatever it reads, it reads as a step of that call: so a retry is
@@ -146,7 +146,7 @@ func (l *launch) visible(ctx context.Context, entity string, ids []uuid.UUID) (m
 	found := map[uuid.UUID]recordHead{}
 	for some := range slices.Chunk(ids, MaxSelection) {
 		listed, _ := json.Marshal(some) // They are ids.
-		request := entitywire.QueryRequest{Match: entitywire.Match{Filter: "record.Id in params.ids", Params: entitywire.Values{"ids": listed}, Archived: entitywire.IncludeArchived}}
+		request := entitywire.QueryRequest{Filter: "record.Id in params.ids", Params: entitywire.Values{"ids": listed}, Archived: entitywire.IncludeArchived}
 		for request.Limit = len(some); ; {
 			var page recordsPage
 			if err := l.read(ctx, l.a.names, entity, "query", request, &page); errors.Is(err, op.ErrForbidden) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
@@ -56,7 +56,7 @@ func (f *function) addBackground() error {
 
 // job returns the pattern of the function's jobs.
 func (f *function) job(kind jobwire.Kind) jobs.Job {
-	return jobs.Job{Kind: kind, Name: f.ID, MaxAttempts: f.Attempts, Terms: jobs.Terms{Timeout: jobs.Milliseconds(f.Timeout), Backoff: jobs.Milliseconds(f.Backoff)}}
+	return jobs.Job{Kind: kind, Name: f.ID, MaxAttempts: f.Attempts, Timeout: jobs.Milliseconds(f.Timeout), Backoff: jobs.Milliseconds(f.Backoff)}
 }
 
 // worker makes the worker for one kind of function. input gives what the function is called with.

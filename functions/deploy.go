@@ -6,7 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/model"
@@ -18,7 +19,6 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
-	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
@@ -143,7 +143,7 @@ func (m *Module) launch(artifact string, b storedBuild) (*candidate, error) {
 func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candidate) section.Plan {
 	b, next, offered := c.stored, c.active, false
 	return section.Plan{
-		Draft: part.With(draft, next), Preview: entitywire.Preview{Changes: []string{"deploy code"}},
+		Draft: part.With(draft, next), Changes: []string{"deploy code"},
 		Prepare: func(ctx context.Context) error { return storeArtifact(ctx, m.pool, b.ID, c.artifact) },
 		Commit: func(_ context.Context, tx *txn.Tx) error {
 			if !offered {

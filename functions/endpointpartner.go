@@ -146,7 +146,7 @@ func (m *Module) noteStranger(call *op.Call, f *function, why stranger) {
 	m.later.Add(&jobwire.Run{
 		ID: uuid.Must(uuid.NewV7()), Kind: string(f.Kind), Name: f.ID, BuildID: part.In(call.Config).ID, StartedAt: now, FailureCode: ErrUnproven.Name,
 		Origin: wire.Origin{Source: wire.SourceUser, CorrelationID: call.Correlation()},
-		Notes:  jobwire.Notes{Status: http.StatusUnauthorized, Detail: fmt.Sprintf("From %v: %s", call.Address(), reason)},
+		Status: http.StatusUnauthorized, Detail: fmt.Sprintf("From %v: %s", call.Address(), reason),
 	})
 }
 

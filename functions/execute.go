@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/functions/epoch"
 	"github.com/purlin/purlin/internal/config"

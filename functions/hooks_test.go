@@ -207,7 +207,7 @@ func TestEligibilityGoesByEarlierStepsWhenAHookReads(t *testing.T) {
 	ws.Composite(firm(true), deal(), deal()).OK()
 	Equal(t, []string{"[Acme] 0", "[Acme] 1"}, ws.Column("deal", "saw", Values{"Sort": []string{"code"}}))
 
-	closing := UpdateStep(Record{Entity: "firm", Record: entitywire.Record{ID: id, RowVersion: "1"}}, Values{"active": false})
+	closing := UpdateStep(Record{Entity: "firm", ID: id, RowVersion: "1"}, Values{"active": false})
 	ws.Composite(deal(), closing, deal()).Fails(422, "field.reference.notEligible@Steps[2].Values.firm")
 	ws.Composite(deal(), closing).OK()
 	Equal(t, []string{"D1", "D2", "D3"}, ws.Column("deal", "code", Values{"Sort": []string{"code"}}))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/functions/epoch"
@@ -75,8 +75,8 @@ func (m *Module) invocation(a *active, f *function, call *op.Call, input []byte,
 	now, seed := call.Stable()
 	snapshot := call.Config
 	return epoch.Invocation{
-		Invoke: link.Invoke{Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Groups: call.Caller.Groups, Seed: seed},
-		Input:  input, Barred: f.mistake,
+		Function: f.index, Timeout: f.Timeout, Now: now.UnixMicro(), UserID: call.Caller.ID, Roles: call.Caller.Roles, Groups: call.Caller.Groups, Seed: seed,
+		Input: input, Barred: f.mistake,
 		Gateway: func(ctx context.Context, asked link.Call, body []byte) link.Message {
 			if asked.Method == link.ReadSecret {
 				return a.readSecret(snapshot, asked.Path)

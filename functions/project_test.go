@@ -227,7 +227,7 @@ func TestDownloadBuildsWithoutAHost(t *testing.T) {
 // publish puts a module into a folder that serves as a module proxy, and returns its lines of go.sum.
 func publish(t *testing.T, proxy string, m module.Version, code string) string {
 	source, at := t.TempDir(), m.Path+"/@v/"+m.Version
-	mod := "module " + m.Path + "\n\ngo 1.26\n"
+	mod := "module " + m.Path + "\n\ngo 1.27\n"
 	var packed strings.Builder
 	Equal(t, nil, build.WriteFiles(source, map[string]string{"go.mod": mod, "code.go": code}))
 	Equal(t, nil, modzip.CreateFromDir(&packed, m, source))

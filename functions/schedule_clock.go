@@ -173,7 +173,7 @@ func (m *Module) advance(ctx context.Context, tx *txn.Tx, snapshot *config.Snaps
 			})
 		}
 		for _, slot := range run {
-			job := s.newJob(op.Cause{Origin: wire.Origin{ActorID: op.System.ID, CorrelationID: uuid.Must(uuid.NewV7())}}, slot)
+			job := s.newJob(op.Cause{ActorID: op.System.ID, CorrelationID: uuid.Must(uuid.NewV7())}, slot)
 			job.ID = uuid.Must(uuid.NewV7())
 			enqueued, p.LastSlot, p.LastJobID = append(enqueued, job), &slot, &job.ID
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/events"
@@ -75,7 +75,7 @@ func (m *Module) triggerInput(ctx context.Context, e *execution) ([]byte, error)
 		return nil, err
 	}
 	if e.f.Event != "" {
-		reader := &op.Call{Request: op.Request{Names: e.a.names}, Caller: op.System, Config: e.call.Config, Now: e.call.Now}
+		reader := &op.Call{Names: e.a.names, Caller: op.System, Config: e.call.Config, Now: e.call.Now}
 		event, err := m.events.Event(ctx, reader, entry)
 		if err != nil {
 			return nil, err

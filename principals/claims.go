@@ -46,7 +46,7 @@ func (c claims) admit(p principalwire.Provider) (proven, error) {
 			return proven{}, ErrClaimMissing.Msgf("This account may not sign in here: its claim %s lacks the required value.", fault.Quote(name))
 		}
 	}
-	who := proven{Identity: principalwire.Identity{Issuer: p.Issuer, Subject: c.text("sub")}, UserName: c.name("preferred_username"), Name: c.name("name")}
+	who := proven{Issuer: p.Issuer, Subject: c.text("sub"), UserName: c.name("preferred_username"), Name: c.name("name")}
 	if c.has("email_verified", "true") && checkEmail(c.text("email")) == nil {
 		who.Email = c.text("email")
 	}

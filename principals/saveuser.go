@@ -55,7 +55,7 @@ func beginUser(ctx context.Context, call *op.Call, tx *txn.Tx, req principalwire
 	} else if made.RowsAffected() == 0 {
 		return nil, ErrDuplicate.Msgf("Another user has, or once had, this id.").At("Id")
 	}
-	e := &userEdit{User: principalwire.User{ID: id, Kind: req.Kind, CreatedAt: call.Now}, call: call, tx: tx}
+	e := &userEdit{ID: id, Kind: req.Kind, CreatedAt: call.Now, call: call, tx: tx}
 	e.apply(principalwire.UpdateUserRequest{
 		UserName: &req.UserName, DisplayName: &req.DisplayName, Email: &req.Email, RoleIDs: &req.RoleIDs, GroupIDs: &req.GroupIDs,
 		Blocked: &req.Blocked, ExtendedData: req.ExtendedData,

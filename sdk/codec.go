@@ -142,8 +142,8 @@ func (c *codec) snapshot(from reflect.Value) (s snapshot, err error) {
 // hasBrokenText reports whether a string, or a part of an address, is not valid UTF-8.
 func hasBrokenText(v reflect.Value) bool {
 	if v.IsValid() && v.Type() == reflect.TypeFor[Address]() {
-		for i := range v.NumField() {
-			if hasBrokenText(v.Field(i)) {
+		for _, field := range v.Fields() {
+			if hasBrokenText(field) {
 				return true
 			}
 		}

@@ -37,7 +37,7 @@ func TestListenerResumesAfterALostConnection(t *testing.T) {
 	var got []int
 	retries, accesses := 0, 0
 	listener := sdk.Listener{
-		Filter:   eventwire.Filter{Types: counted.Name},
+		Types:    counted.Name,
 		OnRetry:  func(error) { retries++ },
 		OnAccess: func(context.Context, string) error { accesses++; count(direct, t, 0); return nil },
 		OnEvent: func(_ context.Context, event eventwire.Event) error {
@@ -83,7 +83,7 @@ func TestConsumerGoesOnWhereItStopped(t *testing.T) {
 	Equal(t, []int{4}, got)
 	Equal(t, 1, len(done(sdk.Events(ctx, eventwire.FeedRequest{Consumer: "mirror"})).Items))
 
-	unknown := sdk.Listener{Filter: eventwire.Filter{Context: "none"}, OnEvent: func(context.Context, eventwire.Event) error { return nil }}
+	unknown := sdk.Listener{Context: "none", OnEvent: func(context.Context, eventwire.Event) error { return nil }}
 	Equal(t, true, sdk.HasCode(unknown.Run(ctx), "events.filter.invalid"))
 	Equal(t, true, strings.Contains(unknown.Run(t.Context()).Error(), "sdk.WithClient"))
 }

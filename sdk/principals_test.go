@@ -42,8 +42,8 @@ func TestUsers(t *testing.T) {
 	}))
 	Equal(t, user, done(sdk.Users.Get(ctx, id)))
 	Equal(t, []principalwire.User{user}, done(sdk.Users.List(ctx, principalwire.UsersRequest{Search: "ZOË &", RoleID: "admin"})).Items)
-	first := done(sdk.Users.List(ctx, principalwire.UsersRequest{PageRequest: wire.PageRequest{Limit: 1}}))
-	Equal(t, "owner", done(sdk.Users.List(ctx, principalwire.UsersRequest{PageRequest: wire.PageRequest{Cursor: *first.NextCursor}})).Items[0].ID)
+	first := done(sdk.Users.List(ctx, principalwire.UsersRequest{Limit: 1}))
+	Equal(t, "owner", done(sdk.Users.List(ctx, principalwire.UsersRequest{Cursor: *first.NextCursor})).Items[0].ID)
 	for _, other := range []string{"owner/sessions", "owner?", "owner#", "../users/owner", "..", "%6Fwner"} {
 		Equal(t, "users.notFound", failsWith(sdk.Users.Get(ctx, other)))
 	}

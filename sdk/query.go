@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -37,8 +36,8 @@ type Query struct {
 
 func (q Query) request() (request entitywire.QueryRequest, err error) {
 	request = entitywire.QueryRequest{
-		Match: entitywire.Match{Filter: q.Filter, Params: map[string]json.RawMessage{}, Search: q.Search, Tree: q.Tree, Archived: q.Archived},
-		Sort:  q.Sort, Select: q.Select, Include: q.Include, Count: q.Count, PageRequest: wire.PageRequest{Limit: q.Limit, Cursor: q.Cursor},
+		Filter: q.Filter, Params: map[string]json.RawMessage{}, Search: q.Search, Tree: q.Tree, Archived: q.Archived,
+		Sort: q.Sort, Select: q.Select, Include: q.Include, Count: q.Count, Limit: q.Limit, Cursor: q.Cursor,
 	}
 	for name, v := range q.Params {
 		if request.Params[name], err = json.Marshal(v); err != nil {

@@ -95,7 +95,7 @@ func (a AttachmentAPI) uploadInParts(ctx context.Context, place filewire.Placeme
 	if s.step != "" {
 		name = "upload step " + s.step
 	}
-	u := &sending{Source: Source{Key: cmp.Or(s.key, NewID(ctx, name).String()), Size: size, Placement: place, Body: body}, parallel: parallelParts}
+	u := &sending{Key: cmp.Or(s.key, NewID(ctx, name).String()), Size: size, Placement: place, Body: body, parallel: parallelParts}
 	result, err := u.run(ctx)
 	if resumable := s.key != "" || s.invocation != nil && s.invocation.Seed != ""; err != nil && !resumable {
 		u.abort(ctx)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/internal/fault"

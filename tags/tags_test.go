@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pgtest"

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/model"

@@ -168,6 +168,6 @@ func jobOf(w webhook) jobs.Job {
 	}
 	return jobs.Job{
 		Kind: jobwire.Webhook, Name: w.Key, MaxAttempts: cmp.Or(w.Attempts, DefaultAttempts),
-		Terms: jobs.Terms{Timeout: milliseconds(w.TimeoutSeconds, DefaultTimeout), Backoff: milliseconds(w.BackoffSeconds, DefaultBackoff)},
+		Timeout: milliseconds(w.TimeoutSeconds, DefaultTimeout), Backoff: milliseconds(w.BackoffSeconds, DefaultBackoff),
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/jobs"
@@ -76,7 +76,7 @@ func (a *attempt) deliver(ctx context.Context, job *jobs.Job) error {
 
 // reader returns a call as the webhook's user.
 func (a *attempt) reader(ctx context.Context, w webhook) (_ *op.Call, err error) {
-	reader := &op.Call{Request: op.Request{Credential: op.AsSystem}, Config: a.call.Config, Now: a.call.Now}
+	reader := &op.Call{Credential: op.AsSystem, Config: a.call.Config, Now: a.call.Now}
 	if w.UserID != principalwire.SystemID {
 		reader.Credential = a.dispatcher.ServiceUser(w.UserID)
 	}

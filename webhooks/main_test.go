@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/host"
 	. "github.com/purlin/purlin/host/hosttest"

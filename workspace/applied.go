@@ -9,7 +9,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/config"

@@ -129,7 +129,7 @@ func (w *world) drawLink(entity string, among int) (*thing, any) {
 
 func (w *world) drawThing(entity, creator string, staged bool) (*thing, Values) {
 	r := &thing{
-		Record: Record{Entity: entity}, name: fmt.Sprint(pick(w.checker, "alpha", "omega"), len(w.things[entity])), creator: creator, level: w.IntN(4), open: w.IntN(2) == 0,
+		Entity: entity, name: fmt.Sprint(pick(w.checker, "alpha", "omega"), len(w.things[entity])), creator: creator, level: w.IntN(4), open: w.IntN(2) == 0,
 		owner: pick(w.checker, userIDs...), team: pick(w.checker, groupIDs...), links: map[string]*thing{}, terms: map[string][]term{},
 	}
 	values := Values{"name": r.name, "level": r.level, "open": r.open, "owner": r.owner, "team": r.team}
@@ -367,7 +367,7 @@ Access:
 Access: [{Role: everyone, Allow: [View], Inherit: project, As: Update}]`)
 	items := map[string][]Values{}
 	add := func(entity, name string, level int, above *thing) *thing {
-		r := &thing{Record: Record{Entity: entity}, name: name, level: level, links: map[string]*thing{upward[entity]: above}}
+		r := &thing{Entity: entity, name: name, level: level, links: map[string]*thing{upward[entity]: above}}
 		values := Values{"name": name, "level": level}
 		if r.ID = uuid.New(); above != nil {
 			values[upward[entity]] = above.ID

@@ -97,7 +97,7 @@ func bulk(c *Client, entity, command string, request Values, items ...Values) (r
 		if refusal.Errors = item.Errors; item.Outcome == entitywire.Refused {
 			item.Outcome = entitywire.Outcome(strings.Join(refusal.Problems(), " "))
 		}
-		records = append(records, Record{Entity: entity, Record: entitywire.Record{ID: item.ID, RowVersion: item.RowVersion}})
+		records = append(records, Record{Entity: entity, ID: item.ID, RowVersion: item.RowVersion})
 		outcomes = append(outcomes, string(item.Outcome))
 	}
 	return records, outcomes

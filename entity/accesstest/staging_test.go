@@ -25,7 +25,7 @@ func TestEveryWayToCreateStages(t *testing.T) {
 	good, bad := Values{"crew": list(group("desk"))}, Values{"crew": list(user("nobody"))}
 	made, outcomes := bulk(o.ann, "case", "bulk-create", nil, Values{"Values": good}, Values{"Values": bad}, Values{"Values": Values{"crew": "bob"}})
 	Equal(t, []string{"Created", "field.reference.notFound@crew", "field.type@crew"}, outcomes)
-	composed := Record{Entity: "case", Record: entitywire.Record{ID: uuid.New()}}
+	composed := Record{Entity: "case", ID: uuid.New()}
 	o.ann.Composite(createStep("case", composed.ID, good), CreateStep("case", bad)).Fails(422, "field.reference.notFound@Steps[1].Values.crew")
 	o.ann.Composite(createStep("case", composed.ID, good), CreateStep("case", nil)).OK()
 	trial := Data[entitywire.DryRun](o.ann.Post("entity/case/instances/validate", Values{"Values": good}))
@@ -112,7 +112,7 @@ func TestFunctionsStageAndAssign(t *testing.T) {
 	o := newOffice(t)
 	o.Apply(Files(t, "testdata/crews", nil)).OK()
 	made := func(a *Answer) Record {
-		return Record{Entity: "case", Record: entitywire.Record{ID: uuid.MustParse(Data[string](a))}}
+		return Record{Entity: "case", ID: uuid.MustParse(Data[string](a))}
 	}
 	r := made(o.ann.Post("commands/open", Values{"Crew": list(user("bob", 0, 5))}))
 	Equal(t, "crew bob 0h-5h, lead ann 0h-", timeline(o.Client, r))

@@ -3,7 +3,7 @@ package field
 import (
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/value"

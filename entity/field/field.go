@@ -154,7 +154,7 @@ func (f *Field) refuseSettings(names ...string) *fault.Error {
 
 // System describes a column that the host keeps. With an empty column, it is not in use.
 func System(key, column string, kind value.Kind, required bool) *Field {
-	return &Field{Field: entitywire.Field{ID: key, Key: key, Required: required}, Kind: kind, Column: column, behaviour: &behaviour{kind: kind}}
+	return &Field{ID: key, Key: key, Required: required, Kind: kind, Column: column, behaviour: &behaviour{kind: kind}}
 }
 
 // ReadAs makes the field's value that of an SQL expression, whose columns take the qualifier.

@@ -4,7 +4,8 @@ import (
 	stdjson "encoding/json"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/field"

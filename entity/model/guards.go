@@ -123,13 +123,14 @@ func (v *View) For(caller *op.Caller) *View {
 	if len(v.Catalog.viewRoles) == 0 || op.Administrators.Allows(caller) {
 		return v
 	}
-	held := " "
+	var held strings.Builder
+	held.WriteString(" ")
 	for _, role := range caller.Roles {
 		if v.Catalog.viewRoles[role] {
-			held += role + " "
+			held.WriteString(role + " ")
 		}
 	}
-	return v.limitedTo(held)
+	return v.limitedTo(held.String())
 }
 
 // limitedViews holds the limited forms of one view.

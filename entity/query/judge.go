@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"

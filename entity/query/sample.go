@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -22,12 +23,13 @@ type sample struct {
 
 func (r *Reader) sample(ctx context.Context, m *match) (s sample, err error) {
 	var args pg.Args
-	bits := "0"
+	var bits strings.Builder
+	bits.WriteString("0")
 	for i, word := range m.words {
-		bits += " + CASE WHEN " + m.eachRecord([]string{word}, &args) + " THEN " + strconv.Itoa(1<<i) + " ELSE 0 END"
+		bits.WriteString(" + CASE WHEN " + m.eachRecord([]string{word}, &args) + " THEN " + strconv.Itoa(1<<i) + " ELSE 0 END")
 	}
 	// Steps by the golden ratio spread evenly, and fall in with no pattern of the data.
-	sql := "SELECT size::float8, " + bits + " FROM (SELECT min(number), max(number) - min(number) FROM " + m.view.Table + ") span (low, size), " +
+	sql := "SELECT size::float8, " + bits.String() + " FROM (SELECT min(number), max(number) - min(number) FROM " + m.view.Table + ") span (low, size), " +
 		"generate_series(1, " + strconv.Itoa(sampled) + ") step, LATERAL (SELECT * FROM " + m.view.Table +
 		" WHERE number >= low + (step * 0.618034 % 1 * size)::bigint ORDER BY number LIMIT 1) r"
 	err = r.run(ctx, m.call, func(batch *pgx.Batch) {

@@ -117,11 +117,12 @@ func (m *match) having(word string, args *pg.Args) string {
 
 // eachRecord writes a search for the words as a test of one record after another.
 func (m *match) eachRecord(words []string, args *pg.Args) string {
-	all := "TRUE"
+	var all strings.Builder
+	all.WriteString("TRUE")
 	for _, word := range words {
-		all += " AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.test(t, t.Via, "r", word, args) })
+		all.WriteString(" AND " + m.anyTarget(" OR ", func(t model.SearchTarget) string { return m.test(t, t.Via, "r", word, args) }))
 	}
-	return all
+	return all.String()
 }
 
 // byIndexes writes it so that PostgreSQL combines the indexes before it reads a record. It does

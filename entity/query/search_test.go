@@ -114,7 +114,7 @@ func TestSearchForManyCommonWordsIsExact(t *testing.T) {
 	random, titles := rand.New(rand.NewPCG(1, 1)), make([][]string, size)
 	seed(t, ws.Client, "order", size, func(i int) Values {
 		titles[i] = []string{fmt.Sprint(i), "everywhere", []string{"heads", "tails"}[i%2], []string{"early", "late"}[min(1, i/1500)]}
-		for _, word := range strings.Fields("ka kb kc kd ke kf") {
+		for word := range strings.FieldsSeq("ka kb kc kd ke kf") {
 			if random.IntN(3) == 0 {
 				titles[i] = append(titles[i], word)
 			}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"

@@ -45,7 +45,7 @@ func TestBulkCreateGivesEachItemItsOutcome(t *testing.T) {
 	Equal(t, []any{true, first.Body}, []any{again.Replayed(), again.Body})
 	bulk(ws.Key("k"), "part", "bulk-create", sent[0]).Fails(409, "security.idempotency.keyReuse")
 	Equal(t, []string{"a", "b", "old"}, ws.Column("part", "sku", by("sku")))
-	Equal(t, 1, len(ws.History(Record{Record: entitywire.Record{ID: id}, Entity: "part"})))
+	Equal(t, 1, len(ws.History(Record{ID: id, Entity: "part"})))
 }
 
 func TestBulkLimit(t *testing.T) {
@@ -154,7 +154,7 @@ func TestImportKeepsAuthorsAndTimes(t *testing.T) {
 		versions(Values{"At": late}, Values{"At": early}), versions(Values{"At": "2999-01-01T00:00:00Z"}),
 		versions(Values{"At": early, "ActorId": "nobody"}), versions(), versions(Values{"At": early, "Values": Values{"qty": -1}}))))
 
-	part := ws.Read(Record{Record: entitywire.Record{ID: id}, Entity: "part"})
+	part := ws.Read(Record{ID: id, Entity: "part"})
 	Equal(t, "ann 2019 2020 2020 3", fmt.Sprint(part.CreatedBy, " ", part.CreatedAt.Year(), part.UpdatedAt.Year(), part.ArchivedAt.Year(), " ", part.RowVersion))
 	var history []string
 	for _, c := range ws.History(part) {

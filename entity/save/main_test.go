@@ -32,8 +32,8 @@ func outcomes(a *Answer) (list []string) {
 	for _, result := range Data[entitywire.BulkResult](a).Items {
 		outcome := string(result.Outcome)
 		if result.Outcome == entitywire.Refused {
-			refusal := Answer{}
-			refusal.Errors = result.Errors
+			refusal := Answer{
+				Errors: result.Errors}
 			outcome = strings.Join(refusal.Problems(), " ")
 		}
 		list = append(list, outcome)

@@ -3,7 +3,8 @@ package save
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/entity/field"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 

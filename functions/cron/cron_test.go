@@ -58,7 +58,7 @@ func TestSlots(t *testing.T) {
 	} {
 		var got []string
 		slot := instant(t, c.after)
-		for range strings.Split(c.want, ", ") {
+		for range strings.SplitSeq(c.want, ", ") {
 			slot = calendar(t, c.expression, c.zone).Next(slot)
 			got = append(got, slot.Format("01-02 15:04 -07"))
 		}

@@ -2,6 +2,7 @@
 package scheduletest
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"sync/atomic"
@@ -75,9 +76,7 @@ func (w *world) put(key string, schedule Values) *Answer {
 func (w *world) add(key, cron string, more Values) {
 	w.t.Helper()
 	schedule := Values{"Job": "tick", "Cron": cron, "Arguments": Values{"Name": key}}
-	for name, member := range more {
-		schedule[name] = member
-	}
+	maps.Copy(schedule, more)
 	w.put(key, schedule).OK()
 }
 

@@ -10,7 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	strict "github.com/go-json-experiment/json"
+	strict "encoding/json/v2"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/purlin/purlin/sdk/wire"

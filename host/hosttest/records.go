@@ -2,6 +2,7 @@ package hosttest
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -89,9 +90,7 @@ func (c *Client) Query(entity string, query Values) wire.Page[Record] {
 func (c *Client) Column(entity, key string, query Values) (column []string) {
 	c.t.Helper()
 	for paged := (Values{}); ; {
-		for name, v := range query {
-			paged[name] = v
-		}
+		maps.Copy(paged, query)
 		page := c.Query(entity, paged)
 		for _, r := range page.Items {
 			column = append(column, r.Text(key))

@@ -27,7 +27,7 @@ func TestReaderNeverPassesAnEntryThatCommitsLate(t *testing.T) {
 		must(err)
 		var entries changelog.Entries
 		var batch pgx.Batch
-		entries.Add(&wire.LogEntry{Kind: kind, Detail: []byte("{}"), Origin: wire.Origin{CorrelationID: uuid.New()}})
+		entries.Add(&wire.LogEntry{Kind: kind, Detail: []byte("{}"), CorrelationID: uuid.New()})
 		entries.Queue(&batch)
 		must(tx.SendBatch(ctx, &batch).Close())
 		return tx

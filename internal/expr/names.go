@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+
 	"github.com/expr-lang/expr/ast"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/value"

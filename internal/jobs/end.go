@@ -5,7 +5,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/internal/pg"

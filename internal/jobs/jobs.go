@@ -10,7 +10,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 

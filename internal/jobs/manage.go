@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/google/uuid"
 

@@ -20,7 +20,7 @@ type Cause struct {
 // Background makes the call for work that no request waits for. It acts as the system, and the
 // writes of the functions that run for it are journalled under the claim.
 func (d *Dispatcher) Background(cause Cause, claim *journal.Claim) *Call {
-	call := &Call{Request: Request{Credential: AsSystem}, Caller: System, Config: d.Runner.Config.Current(), Now: d.now(), dispatcher: d, cause: &cause}
+	call := &Call{Credential: AsSystem, Caller: System, Config: d.Runner.Config.Current(), Now: d.now(), dispatcher: d, cause: &cause}
 	if claim != nil {
 		call.attempt = &attempt{claim: claim, hasher: d.Hasher}
 	}
@@ -31,7 +31,7 @@ func (d *Dispatcher) now() time.Time { return d.Clock().UTC().Truncate(time.Micr
 
 // Cause returns who acts in this call, for whom, and through what.
 func (c *Call) Cause() Cause {
-	cause := Cause{Origin: wire.Origin{ActorID: c.Caller.ID, Source: wire.SourceUser, Function: c.Function, CorrelationID: c.Correlation()}}
+	cause := Cause{ActorID: c.Caller.ID, Source: wire.SourceUser, Function: c.Function, CorrelationID: c.Correlation()}
 	if c.Parent != nil {
 		cause.Source = wire.SourceFunction
 	} else if c.Caller == System {

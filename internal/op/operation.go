@@ -8,7 +8,7 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/txn"

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/journal"

@@ -5,8 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/internal/fault"

@@ -3,7 +3,7 @@ package op
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/txn"

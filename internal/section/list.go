@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
