@@ -66,8 +66,6 @@ func (m *Module) Restrict(ctx context.Context, call *op.Call, tx *txn.Tx, l Link
 	}
 	if err != nil {
 		return false, err
-	} else if err := requireUnused(ctx, tx, f.ID, ErrInUse); err != nil { // The field would go on showing it.
-		return false, err
 	}
 	f.Version, f.Roles = f.Version+1, roles
 	f.queueUpdate(tx.Batch)

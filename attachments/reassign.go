@@ -49,11 +49,7 @@ func (m *Module) reassignOperation() *op.Operation {
 			if err != nil {
 				return none, err
 			}
-			f.Version++
-			f.announce(call, tx, movedOut, nil)
-			f.Owner = target.Ref
-			f.announce(call, tx, movedIn, nil)
-			f.queueUpdate(tx.Batch)
+			f.moveTo(call, tx, target.Ref)
 			return f.describe(&target.Named), nil
 		})
 	})

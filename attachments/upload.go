@@ -136,6 +136,7 @@ func badForm(err error) error {
 // receiveForm stores the part File as it comes. A small one may come before the other fields.
 func (m *Module) receiveForm(ctx context.Context, call *op.Call, a *arrival, given filewire.Placement, form *multipart.Reader) error {
 	limit, tooLarge := m.maxSize, m.tooLarge()
+	seen, _ := url.ParseQuery(call.Query) // It has been read into given.
 	for fields := 0; ; fields++ {
 		part, err := form.NextPart()
 		switch {
@@ -158,7 +159,8 @@ func (m *Module) receiveForm(ctx context.Context, call *op.Call, a *arrival, giv
 		default:
 			var text []byte
 			if text, err = io.ReadAll(&bounded{part, maxFormValue, ErrBadPlacement.Msgf("The field %s is too long. The file's part is named File.", fault.Quote(part.FormName()))}); err == nil {
-				err = call.DecodeForm(url.Values{part.FormName(): {string(text)}}, &given)
+				seen.Add(part.FormName(), string(text)) // A second Roles must not silently undo the first.
+				err = call.DecodeForm(url.Values{part.FormName(): seen[part.FormName()]}, &given)
 			}
 		}
 		if err != nil {

@@ -51,6 +51,9 @@ func TestSingleUploads(t *testing.T) {
 	form.Post("attachments", fields+file+file+end).Fails(400, invalid+"@File")
 	form.Post("attachments", file+end).Fails(400, invalid)
 	form.Post("attachments", fields+file+part(`name="Name"`, "a.exe")+end).Fails(422, "filesystem.file.type.notAllowed@Name")
+	internal, public := part(`name="Roles"`, "configurator"), part(`name="Roles"`, "")
+	form.Post("attachments", fields+internal+public+file+end).Fails(400, "request.malformed@Roles").Says("more than once")
+	form.Post("attachments?Roles=configurator", fields+file+public+end).Fails(400, "request.malformed@Roles")
 
 	answers := Together(6, func(int) *Answer { return tryUpload(ws.Key("once"), ownerOf(lease), "once.txt", "once") })
 	ws.sweepAfter(0)
