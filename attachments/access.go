@@ -63,7 +63,12 @@ func (m *Module) sees(ctx context.Context, call *op.Call, tx *txn.Tx, f *file, e
 
 // seesUse looks for a record that shows the caller the file in a field or, if that is past, in its history.
 func seesUse(ctx context.Context, call *op.Call, db pg.Querier, id uuid.UUID) error {
-	rows, _ := db.Query(ctx, `SELECT DISTINCT context FROM purlin.file_uses WHERE file_id = $1`, id)
+	// DISTINCT would read every use of a file that many records share.
+	rows, _ := db.Query(ctx, `
+		WITH RECURSIVE used (context) AS (
+			SELECT min(context) FROM purlin.file_uses WHERE file_id = $1
+			UNION ALL SELECT (SELECT min(context) FROM purlin.file_uses WHERE file_id = $1 AND context > used.context) FROM used WHERE context IS NOT NULL)
+		SELECT context FROM used WHERE context IS NOT NULL`, id)
 	contexts, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	for _, contextID := range contexts {
 		d := model.Part.In(call.Config).ByID(contextID)

@@ -82,6 +82,22 @@ func TestAHiddenFieldHidesItsFile(t *testing.T) {
 	Equal(t, [][]string{nil, nil, {"Lease"}}, [][]string{names(ann, ownerOf(lease)+"&InFields=true"), found(ann, "risky"), found(ws.Client, "risky")})
 }
 
+func TestAFileThatAChangeCopiesIsKeptAndShown(t *testing.T) {
+	t.Parallel()
+	ws := newTimed(t, attachments.Options{})
+	ws.Apply(map[string]string{"entities/receipt.yaml": `{Key: receipt, Fields: [{Key: scan, Type: File}, {Key: copy, Type: File, Computed: record.scan}]}`}).Says("takes no Computed")
+	ws.Define(`{Key: receipt, Fields: [{Key: contract, Type: Reference, Target: contract}, {Key: copy, Type: File}],
+  Changes: [{Field: copy, Value: record.contract.scan}], Access: [{Role: everyone, Allow: [View]}]}`)
+	scan := forField(ws.Client, "scan", "signed.txt", "signed")
+	ann, lease := ws.User("ann"), ws.Create("contract", Values{"scan": scan.ID})
+	download(ann, scan).Fails(404, noFile)
+	ws.Create("receipt", Values{"contract": lease.ID})
+	Equal(t, "signed", download(ann, scan).OK().Body)
+	ws.Update(lease, Values{"scan": nil})
+	ws.sweepAfter(31*day, 2*day)
+	Equal(t, "signed", download(ann, scan).OK().Body)
+}
+
 func TestEveryWayOfSavingKeepsItsFiles(t *testing.T) {
 	t.Parallel()
 	ws := newTimed(t, attachments.Options{})

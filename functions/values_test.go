@@ -19,6 +19,7 @@ import (
 
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/filewire"
 )
 
 // The generators here give JSON text, spelled as the host is to answer with it.
@@ -63,7 +64,7 @@ func anyJSON(depth int) jsonGenerator {
 }
 
 // cellGenerators has one for each field that both a sample and its rows have.
-func cellGenerators(target uuid.UUID) map[string]jsonGenerator {
+func cellGenerators(target, file uuid.UUID) map[string]jsonGenerator {
 	line := textWithout(func(r rune) bool { return unicode.IsControl(r) && r != '\t' || r == '\u2028' || r == '\u2029' })
 	trimmed := rapid.Map(line, func(quoted string) string { return `"x` + quoted[1:len(quoted)-1] + `x"` })
 	decimal := matching(`"(0\.[0-9]{4}|-0\.[0-9]{3}[1-9]|-?[1-9][0-9]{0,33}\.[0-9]{4}|9{34}\.9{4}|987654321098765432\.1098)"`)
@@ -76,7 +77,8 @@ func cellGenerators(target uuid.UUID) map[string]jsonGenerator {
 		"select": option, "multi_select": joined("[", "]", rapid.SliceOfDistinct(option, rapid.ID)),
 		"money":     pair(`{"Amount":%s,"CurrencyCode":%s}`, decimal, matching(`"(EUR|JPY)"`)),
 		"address":   rapid.OneOf(pair(`{"Line1":%s,"Country":%s}`, trimmed, trimmed), pair(`{"Latitude":%s,"Longitude":%s}`, degrees, degrees)),
-		"reference": rapid.Just(quote(target.String())), "user": rapid.Just(`"ann"`), "role": rapid.Just(`"admin"`), "group": rapid.Just(`"desk"`),
+		"reference": rapid.Just(quote(target.String())), "file": rapid.Just(quote(file.String())),
+		"user": rapid.Just(`"ann"`), "role": rapid.Just(`"admin"`), "group": rapid.Just(`"desk"`),
 	}
 }
 
@@ -147,7 +149,8 @@ func newSamples(t *testing.T) *Workspace {
 func TestEveryFieldTypeSurvivesUnchanged(t *testing.T) {
 	t.Parallel()
 	ws := newSamples(t)
-	cells := cellGenerators(ws.Create("sample", Values{}).ID)
+	target := ws.Create("sample", Values{}).ID
+	cells := cellGenerators(target, Data[filewire.Attachment](ws.Post("attachments?Name=a.txt&OwnerContext=sample&OwnerId="+target.String(), "text")).ID)
 	covered := []entitywire.FieldType{entitywire.InverseReference} // It holds no value.
 	for _, f := range ws.Definition("sample").Fields {
 		if cells[f.Key] != nil || f.Key == "table" || f.Key == "responsibility" {

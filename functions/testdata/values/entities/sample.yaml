@@ -17,6 +17,7 @@ Fields:
   - { Key: money, Type: Money, Scale: 4 }
   - { Key: address, Type: Address }
   - { Key: reference, Type: Reference, Target: sample }
+  - { Key: file, Type: File }
   - { Key: user, Type: User }
   - { Key: role, Type: Role }
   - { Key: group, Type: Group }
@@ -40,6 +41,7 @@ Fields:
       - { Key: money, Type: Money, Scale: 4 }
       - { Key: address, Type: Address }
       - { Key: reference, Type: Reference, Target: sample }
+      - { Key: file, Type: File }
       - { Key: user, Type: User }
       - { Key: role, Type: Role }
       - { Key: group, Type: Group }
