@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -133,8 +133,7 @@ func (m *Module) upsert(ctx context.Context, call *op.Call, req entitywire.Upser
 	})
 }
 
-// planUpsert makes each item an update of its match, or else a create. An active match comes before
-// an archived one, and an archived one that the caller may not see is none.
+// planUpsert makes each item an update of its match, or else a create.
 func planUpsert(ctx context.Context, db pg.Querier, call *op.Call, view *model.View, f *field.Field, items []entitywire.Item) ([]*save.Mutation, error) {
 	mutations, byKey, keys := make([]*save.Mutation, len(items)), map[value.Value]*save.Mutation{}, pg.NewArray(len(items))
 	for i, item := range items {
@@ -152,15 +151,9 @@ func planUpsert(ctx context.Context, db pg.Querier, call *op.Call, view *model.V
 			keys.Add(key)
 		}
 	}
-	var args pg.Args
-	matching := "SELECT r.id, " + f.Kind.SelectAs(f.SQL("r")) + ", r.archived_at FROM " + view.Table + " r WHERE " + f.SQL("r") + " = ANY(ARRAY(SELECT " + args.Unnest(keys, f.Kind) + "))"
-	sql := matching + " AND r.archived_at IS NULL UNION ALL " + matching + " AND r.archived_at IS NOT NULL AND " +
-		view.AllowsSQL(call, entitywire.View, "r", &args) + " ORDER BY 3"
-	rows, _ := db.Query(ctx, sql, args...)
-	_, err := pgx.ForEachRow(rows, []any{nil, nil, nil}, func() error {
-		match := byKey[value.Decode(f.Kind, string(rows.RawValues()[1]))]
-		match.Kind, match.ID, match.Match = entitywire.SaveUpdate, uuid.UUID(rows.RawValues()[0]), save.Duplicate(view, f)
-		return nil
+	err := query.Matches(ctx, db, call, view, f, keys, nil, func(row model.Row) {
+		match := byKey[row[f.Slot]]
+		match.Kind, match.ID, match.Match = entitywire.SaveUpdate, row.ID(), save.Duplicate(view, f)
 	})
 	return mutations, err
 }

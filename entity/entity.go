@@ -46,6 +46,9 @@ func New(runner *txn.Runner, clock func() time.Time) *Module {
 	return m
 }
 
+// Reader returns what reads the records.
+func (m *Module) Reader() *query.Reader { return m.reader }
+
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(m.definitionOperations(), m.removedOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(), m.responsibilityOperations(),

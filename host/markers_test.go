@@ -83,6 +83,10 @@ func probes(ws *Workspace, backer Record) []request {
 		{"records.aggregate", deals + "/aggregate", Values{"Rows": "lines", "GroupBy": []Values{{"Field": "lines.veilcell"}}}},
 		{"records.aggregate", deals + "/aggregate", Values{"Rows": "lines", "GroupBy": []Values{{"Field": "lines.supplier.name"}}}},
 		{"records.aggregate", deals + "/aggregate", Values{"Rows": "veiltable", "GroupBy": []Values{{"Field": "veiltable.veilrow"}}}},
+		{"records.export", "entity/deal/export", Values{"Labels": true, "Archived": "Include"}},
+		{"records.export", "entity/deal/export", Values{"Format": "JsonLines"}},
+		{"records.export", "entity/deal/export", Values{"Select": []string{"customer.DisplayName", "customer.parent.name", "lines"}}},
+		{"records.export", "entity/deal/export", Values{"Select": []string{"customer.veilrating"}}},
 		{"records.candidates", "entity/deal/fields/customer/candidates", Values{"Id": deal.ID, "Include": []string{"deals", "parent"}}},
 		{"records.candidates", "entity/deal/fields/customer/candidates", Values{"Level": 0}},
 		{"records.candidates", "entity/deal/fields/veilbacker/candidates", Values{}},
@@ -141,6 +145,7 @@ func probes(ws *Workspace, backer Record) []request {
 			request{"records.validate", deals + "/validate", edit(deal, values)},
 			request{"records.composite", "", Values{"Steps": []Values{step}}},
 			request{"records.bulkCreate", deals + "/bulk-create", Values{"Items": []Values{{"Values": values}}}},
+			request{"records.import", "entity/deal/import", values},
 			request{"records.bulkUpdate", deals + "/bulk-update", Values{"Items": []Values{edit(deal, values)}}},
 		)
 	}

@@ -116,6 +116,8 @@ func samples(t *testing.T, ws *Workspace) []request {
 		{"records.bulkUpdate", deals + "/bulk-update", Values{"Items": []Values{item(deal)}}},
 		{"records.bulkUpsert", deals + "/bulk-upsert", Values{"MatchOn": "code", "Items": []Values{{"Values": values}}}},
 		{"records.importHistory", deals + "/import-history", Values{"Items": []Values{{"Versions": []Values{{"At": "2020-01-01T00:00:00Z"}}}}}},
+		{"records.import", "entity/deal/import", Values{"title": "Imported"}},
+		{"records.export", "entity/deal/export", Values{}},
 		{"records.composite", "", Values{"Steps": []Values{{"StepId": "a", "Kind": "Create", "Entity": "deal"}}}},
 		{"records.merge", deals + "/merge", Values{"Target": item(deal), "Sources": []Values{item(source)}, "Reason": "A test"}},
 		{"responsibilities.list", deal.Path() + "/responsibilities", nil},

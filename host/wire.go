@@ -26,6 +26,7 @@ import (
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
 	"github.com/purlin/purlin/tags"
+	"github.com/purlin/purlin/transfer"
 	"github.com/purlin/purlin/usage"
 	"github.com/purlin/purlin/webhooks"
 	"github.com/purlin/purlin/workspace"
@@ -78,6 +79,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
 	h.dispatcher.Register(slices.Concat(
 		limits.Operations(),
+		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
 		labels.Operations(), remarks.Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),

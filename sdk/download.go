@@ -126,15 +126,19 @@ func insist(ctx context.Context, request func() error) error {
 
 // fetch makes a GET, within insist, whose answer has no envelope.
 func fetch(ctx context.Context, path string) (io.ReadCloser, error) {
+	return fetchWith(ctx, http.MethodGet, path, nil)
+}
+
+func fetchWith(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
 	s := scopeOf(ctx)
 	if s.invocation != nil {
-		data, err := s.invocation.call(ctx, s, http.MethodGet, path, nil)
+		data, err := s.invocation.call(ctx, s, method, path, body)
 		if err != nil {
 			return nil, err
 		}
 		return piece{bytes.NewReader(data)}, nil
 	}
-	response, err := s.client.do(ctx, http.MethodGet, path, nil, http.Header{})
+	response, err := s.client.do(ctx, method, path, bytes.NewReader(body), http.Header{})
 	if err != nil {
 		return nil, err
 	} else if response.StatusCode == http.StatusOK || response.StatusCode == http.StatusPartialContent {

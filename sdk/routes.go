@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strings"
 
 	"github.com/purlin/purlin/sdk/wire"
@@ -53,7 +54,10 @@ func withQuery(path string, request any) (string, error) {
 		}
 		texts := make([]string, len(items))
 		for i, item := range items {
-			texts[i] = fmt.Sprint(item)
+			if texts[i] = fmt.Sprint(item); reflect.ValueOf(item).Kind() == reflect.Map {
+				object, _ := json.Marshal(item) // It has just been read.
+				texts[i] = string(object)
+			}
 		}
 		values.Set(name, strings.Join(texts, ","))
 	}

@@ -23,7 +23,7 @@ func main() {
 		SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd.Flags()) },
 	}
-	root.AddCommand(serveCommand(), devCommand(), migrateCommand(), initCommand(), loginCommand(), resetPasswordCommand(), rotateMasterKeyCommand())
+	root.AddCommand(serveCommand(), devCommand(), migrateCommand(), initCommand(), importCommand(), loginCommand(), resetPasswordCommand(), rotateMasterKeyCommand())
 	root.AddCommand(remoteCommands()...)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "purlin:", err)

@@ -13,6 +13,8 @@ import (
 	"github.com/purlin/purlin/workspace"
 )
 
+var errNoToken = errors.New("give a token with --token or PURLIN_TOKEN; purlin login prints one")
+
 func oneFolder(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("name one folder, as in: purlin %s my-workspace", cmd.Name())
@@ -41,7 +43,7 @@ func remoteCommand(name, summary string, run func(workspace.Folder, context.Cont
 		Use: name + " DIR", Short: summary, Args: oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if folder.Dir = args[0]; client.Token == "" {
-				return errors.New("give a token with --token or PURLIN_TOKEN; purlin login prints one")
+				return errNoToken
 			}
 			return run(folder, sdk.WithClient(cmd.Context(), &client))
 		},

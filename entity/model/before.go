@@ -36,7 +36,7 @@ func (d *Definition) Before(before, after Row) []byte {
 	}
 	kept := []byte{'{'}
 	for _, f := range d.decideView {
-		kept = d.stored.appendValue(AppendName(Separate(kept), f.ID), f, before[f.Slot])
+		kept = d.stored.AppendValue(AppendName(Separate(kept), f.ID), f, before[f.Slot])
 	}
 	return append(kept, '}')
 }

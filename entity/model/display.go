@@ -82,6 +82,9 @@ func (d *Definition) Number(row Row) string {
 	return d.Declared.NumberPrefix + strconv.FormatInt(row[SlotNumber].Int(), 10)
 }
 
+// DisplayName needs a row that has the DisplayInputs and the number.
+func (v *View) DisplayName(row Row) string { return v.displayName(row, v.Number(row)) }
+
 // displayName falls back on the number if none of its fields has a value that the caller may see.
 func (v *View) displayName(row Row, number string) string {
 	name, hasValue := "", false

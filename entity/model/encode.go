@@ -28,12 +28,13 @@ func (v *View) AppendRecord(dst []byte, row Row) []byte {
 	}
 	dst = append(dst, `,"Values":{`...)
 	for _, shown := range v.shown {
-		dst = v.appendValue(AppendName(Separate(dst), shown.key), shown.field, shown.field.Of(row))
+		dst = v.AppendValue(AppendName(Separate(dst), shown.key), shown.field, shown.field.Of(row))
 	}
 	return append(dst, "}}"...)
 }
 
-func (v *View) appendValue(dst []byte, f *field.Field, given value.Value) []byte {
+// AppendValue writes the value of one field, as a record has it.
+func (v *View) AppendValue(dst []byte, f *field.Field, given value.Value) []byte {
 	if f.Rows == nil {
 		return f.AppendJSON(dst, given)
 	}

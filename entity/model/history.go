@@ -37,8 +37,8 @@ func (d *Definition) Diff(before, after Row) []byte {
 			is = after[f.Slot]
 		}
 		if was != is {
-			detail = d.stored.appendValue(append(AppendName(Separate(detail), f.ID), '['), f, was)
-			detail = append(d.stored.appendValue(append(detail, ','), f, is), ']')
+			detail = d.stored.AppendValue(append(AppendName(Separate(detail), f.ID), '['), f, was)
+			detail = append(d.stored.AppendValue(append(detail, ','), f, is), ']')
 		}
 	})
 	return append(detail, '}')

@@ -146,13 +146,15 @@ func (r *Reader) bySets(ctx context.Context, m *match, queue func(*pgx.Batch)) e
 	if len(m.words) == 0 {
 		return r.run(ctx, m.call, queue)
 	}
+	return r.run(ctx, m.call, func(batch *pgx.Batch) { queueBySets(batch, queue) })
+}
+
+func queueBySets(batch *pgx.Batch, queue func(*pgx.Batch)) {
 	const set = `SELECT set_config('enable_seqscan', $1, true), set_config('enable_indexscan', $1, true),
 		set_config('work_mem', $2, true), set_config('max_parallel_workers_per_gather', $3, true)`
-	return r.run(ctx, m.call, func(batch *pgx.Batch) {
-		batch.Queue(set, "off", "128MB", "0")
-		queue(batch)
-		batch.Queue(set, "on", nil, nil)
-	})
+	batch.Queue(set, "off", "128MB", "0")
+	queue(batch)
+	batch.Queue(set, "on", nil, nil)
 }
 
 // narrow makes the search part of source and where, if its first word is rare. If every match is to

@@ -1,6 +1,7 @@
 package save
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -139,15 +140,13 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	}
 	switch {
 	case first.Mode == DryRun:
-		if err = b.decide(ctx, saves); err == nil {
-			err = b.tryNumbers(ctx, saves[0])
-		}
-		if err == nil {
-			err = b.findDuplicates(ctx, saves[0])
-		}
-		if saves[0].New == nil { // It was not even admitted.
+		if err = b.rehearse(ctx, saves); saves[0].New == nil { // It was not even admitted.
 			first.err = saves[0].refusal()
 		}
+		return false, err
+	case first.Rehearse:
+		err = b.rehearse(ctx, saves)
+		accepted(units)
 		return false, err
 	case first.oneByOne:
 		err = b.writeOneByOne(ctx, first)
@@ -167,7 +166,7 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	}
 	for _, s := range b.writing {
 		for _, entry := range s.entries() {
-			entry.Quiet = s.unit.Quiet
+			entry.Quiet, entry.Source = s.unit.Quiet, cmp.Or(s.unit.Source, entry.Source)
 			b.tx.Log(entry)
 		}
 	}
@@ -191,6 +190,20 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 		}
 	}
 	return commit, nil
+}
+
+// rehearse makes every check that a write would, and those of the database.
+func (b *batch) rehearse(ctx context.Context, saves []*Save) error {
+	if err := b.decide(ctx, saves); err != nil {
+		return err
+	}
+	for _, s := range saves {
+		if err := b.tryNumbers(ctx, s); err != nil {
+			return err
+		}
+		b.findDuplicates(s)
+	}
+	return b.tx.Flush(ctx)
 }
 
 // accepted gives each unit that is refused as a whole its error, and returns the saves to write.

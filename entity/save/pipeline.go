@@ -18,6 +18,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -118,6 +119,10 @@ type Request struct {
 	Then func(context.Context, *txn.Tx, []*Save) error
 	// Quiet keeps the saves from starting triggers and webhooks.
 	Quiet bool
+	// Source, if set, is what history names in the place of the call's own.
+	Source wire.Source
+	// Rehearse, in the mode Each, gives the outcomes and writes nothing.
+	Rehearse bool
 }
 
 // unit is a request on its way.

@@ -2,7 +2,6 @@ package save
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -103,7 +102,7 @@ func assigns(list value.Value, detail string) bool {
 }
 
 // findDuplicates tells a dry run what the unique indexes would.
-func (b *batch) findDuplicates(ctx context.Context, s *Save) error {
+func (b *batch) findDuplicates(s *Save) {
 	lacks := func(f *field.Field) bool { return f.Of(s.New).IsNull() || slices.Contains(s.unusable, f.Slot) }
 	for _, index := range s.View.Indexes {
 		if s.stopped || !index.Unique || slices.ContainsFunc(index.Fields, lacks) {
@@ -120,5 +119,4 @@ func (b *batch) findDuplicates(ctx context.Context, s *Save) error {
 			return nil
 		})
 	}
-	return b.tx.Flush(ctx)
 }

@@ -1,0 +1,260 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/sdk/wire/transferwire"
+	"github.com/purlin/purlin/transfer/spool"
+)
+
+// The limits of a file.
+const (
+	MaxRows    = 10_000_000
+	MaxColumns = 2500
+	MaxRowSize = 16 << 20
+	// MaxUnpacked is the most bytes that a workbook unpacks to, and that the cells of any file take.
+	MaxUnpacked = 2 << 30
+	// headerSearch is among how many rows, not counting empty ones, the header is looked for.
+	headerSearch = 30
+)
+
+// The errors of a file as a whole.
+var (
+	ErrUnreadable = fault.Refused("import.file.unreadable", "The file is empty, damaged, or not CSV, XLSX or JSON.")
+	ErrAmbiguous  = fault.Refused("import.ambiguous", "The file can be read in more than one way. Field names the setting that settles it.")
+	ErrTooLarge   = fault.TooLarge("import.file.tooLarge", "The file has too many rows or columns, too large a row, or unpacks to too much.")
+	ErrBadSetting = fault.Malformed("import.setting.invalid", "A setting of the import is not valid.")
+)
+
+// Options says how to read a file.
+type Options struct {
+	// File holds what the caller knows already. Its Format is not used.
+	transferwire.File
+	// Locale is the workspace's, whose Windows code page is that of text that is not Unicode.
+	Locale string
+	// Knows reports whether a header names something.
+	Knows func(header string) bool
+	// Dir is where large files are spooled.
+	Dir string
+}
+
+// Table is the rows of a file, which can be read any number of times.
+type Table struct {
+	transferwire.File
+	Header []string
+	// Rows counts those below the header that are not empty.
+	Rows int
+	// Assumed is set if nothing but its looks tells the encoding.
+	Assumed bool
+
+	options Options
+	rows    *spool.File
+	// unwritten holds packed rows that are not in the spool yet.
+	unwritten []byte
+	// early holds the first rows until the header is chosen.
+	early []Row
+}
+
+// Read finds out a file's format, and reads it whole. The caller closes the table.
+func Read(ctx context.Context, file *spool.File, options Options) (*Table, error) {
+	start := make([]byte, 8)
+	_, _ = file.ReadAt(start, 0) // What a short file lacks stays zero.
+	t, read := &Table{options: options, rows: spool.New(options.Dir)}, (*Table).readText
+	switch {
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		read = (*Table).readWorkbook
+	case bytes.HasPrefix(start, []byte("\xD0\xCF\x11\xE0")):
+		return nil, ErrUnreadable.Msgf("The file is an old .xls workbook, or has a password. Save it as .xlsx without one, or as CSV.")
+	case bytes.HasPrefix(start, []byte("\x1F\x8B")), bytes.HasPrefix(start, []byte("%PDF-")):
+		return nil, ErrUnreadable.Msgf("The file is compressed, or a PDF. Send CSV, XLSX or JSON.")
+	}
+	err := read(t, ctx, file)
+	if err == nil && t.Header == nil {
+		err = t.chooseHeader()
+	}
+	if err == nil {
+		err = t.flush()
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Close gives the space back.
+func (t *Table) Close() { t.rows.Close() }
+
+// restart forgets the rows that were read.
+func (t *Table) restart() {
+	t.rows.Close()
+	t.rows, t.Header, t.Rows, t.unwritten, t.early = spool.New(t.options.Dir), nil, 0, nil, nil
+}
+
+// add takes the next row of a file that has a header, or a title and then a header.
+func (t *Table) add(number int, cells []Cell) error {
+	for len(cells) > 0 && cells[len(cells)-1].Kind == Empty {
+		cells = cells[:len(cells)-1]
+	}
+	switch {
+	case number < t.options.HeaderRow, !slices.ContainsFunc(cells, func(c Cell) bool { return !c.IsBlank() }):
+		return nil
+	case len(cells) > MaxColumns:
+		return tooManyColumns(number)
+	case t.Header == nil:
+		if t.early = append(t.early, Row{Number: number, Cells: slices.Clone(cells)}); len(t.early) == headerSearch {
+			return t.chooseHeader()
+		}
+		return nil
+	case len(cells) > 1 && slices.EqualFunc(cells, t.Header, func(c Cell, header string) bool { return strings.TrimSpace(c.Text) == header }):
+		return nil // Files were joined, or the header repeats on each page.
+	}
+	return t.keep(number, cells)
+}
+
+func tooManyColumns(row int) error {
+	return ErrTooLarge.Msgf("Row %d has more than %d columns.", row, MaxColumns)
+}
+
+func tooLargeRow(row int) error {
+	return ErrTooLarge.Msgf("Row %d is larger than %d MiB. Perhaps a quote in it is never closed.", row, MaxRowSize>>20)
+}
+
+func (t *Table) keep(number int, cells []Cell) error {
+	before := len(t.unwritten)
+	t.unwritten = Pack(t.unwritten, number, cells)
+	switch t.Rows++; {
+	case t.Rows > MaxRows:
+		return ErrTooLarge.Msgf("The file has more than %d rows. Split it.", MaxRows)
+	case len(t.unwritten)-before > MaxRowSize:
+		return tooLargeRow(number)
+	case len(t.unwritten) >= chunk:
+		return t.flush()
+	}
+	return nil
+}
+
+func (t *Table) flush() error {
+	_, err := t.rows.Write(t.unwritten)
+	if t.unwritten = t.unwritten[:0]; t.rows.Size() > MaxUnpacked {
+		return ErrTooLarge.Msgf("The file's cells take more than %d GiB. Split it.", MaxUnpacked>>30)
+	}
+	return err
+}
+
+// fit says how much a row looks like the header: by the names that it has, and else by its width.
+type fit struct{ known, filled int }
+
+func (f fit) beats(other fit) bool {
+	return f.known > other.known || f.known == other.known && f.filled > other.filled
+}
+
+// bestHeader returns the place of the first row that fits best.
+func (t *Table) bestHeader(rows []Row) (at int, best fit) {
+	for i, row := range rows {
+		if i > 0 && t.options.HeaderRow > 0 {
+			break
+		}
+		this, seen := fit{filled: Filled(row.Cells)}, map[string]bool{}
+		for _, c := range row.Cells {
+			if !c.IsBlank() && !seen[c.Text] && t.options.Knows(strings.TrimSpace(c.Text)) {
+				this.known, seen[c.Text] = this.known+1, true
+			}
+		}
+		// A row of values may hold one name by chance, or a stray separator. Neither makes a title of the rows above it.
+		if this.known > best.known && (this.known > 1 || this.filled > best.filled || this.known == this.filled) || best.known == 0 && this.filled >= 2*best.filled {
+			at, best = i, this
+		}
+	}
+	return at, best
+}
+
+func (t *Table) chooseHeader() error {
+	if named := t.options.HeaderRow; named > 0 && (len(t.early) == 0 || t.early[0].Number != named) {
+		return ErrBadSetting.Msgf("Row %d is empty, so it is not the header.", named).At("HeaderRow")
+	} else if len(t.early) == 0 {
+		return ErrUnreadable.Msgf("The file is empty.")
+	}
+	at, _ := t.bestHeader(t.early)
+	for _, c := range t.early[at].Cells {
+		t.Header = append(t.Header, strings.TrimSpace(c.Text))
+	}
+	t.HeaderRow = t.early[at].Number
+	for _, row := range t.early[at+1:] {
+		if err := t.add(row.Number, row.Cells); err != nil {
+			return err
+		}
+	}
+	t.early = nil
+	return nil
+}
+
+// Cell returns a row's cell in a column, which it may be too short to have.
+func (t *Table) Cell(row Row, column int) Cell {
+	switch {
+	case column < len(row.Cells):
+		return row.Cells[column]
+	case t.Format == transferwire.JSONLines:
+		return Cell{Kind: Absent}
+	}
+	return Cell{}
+}
+
+// Each visits the rows in order.
+func (t *Table) Each(ctx context.Context, visit func(Row) error) error {
+	for rows := NewUnpacker(watched{ctx, t.rows.From(0)}); ; {
+		row, err := rows.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+}
+
+// RowAt reads the row that has this At.
+func (t *Table) RowAt(at int64) (Row, error) {
+	return (&Unpacker{source: bufio.NewReaderSize(t.rows.From(at), 512), at: at}).Next()
+}
+
+// watched is a reader that fails once its context has ended.
+type watched struct {
+	ctx    context.Context //nolint:containedctx // Read has no other way to take it.
+	source io.Reader
+}
+
+func (w watched) Read(into []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.source.Read(into)
+}
+
+// rationed is a reader that fails once one row has taken too much of it, before that is all in memory.
+type rationed struct {
+	source io.Reader
+	row    int
+	used   int
+}
+
+func (r *rationed) Read(into []byte) (int, error) {
+	if r.used > MaxRowSize+chunk {
+		return 0, tooLargeRow(r.row + 1)
+	}
+	n, err := r.source.Read(into[:min(len(into), chunk)])
+	r.used += n
+	return n, err
+}
+
+// ended notes that a row has been read.
+func (r *rationed) ended(row int) { r.row, r.used = row, 0 }
