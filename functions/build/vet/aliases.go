@@ -74,7 +74,7 @@ func (a *aliases) joinArguments(call *ast.CallExpr) {
 		for i := 0; parameters.Len() > 0 && i < len(call.Args); i++ {
 			a.join(a.find(parameters.At(min(i, parameters.Len()-1))), a.of(call.Args[i]))
 		}
-		if method, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && callee.signature.Recv() != nil {
+		if method, ok := uninstantiated(call.Fun).(*ast.SelectorExpr); ok && callee.signature.Recv() != nil {
 			a.join(a.find(callee.signature.Recv()), a.of(method.X))
 		}
 	} else if a.builtin(call) == "append" || a.info.Types[call.Fun].IsType() {

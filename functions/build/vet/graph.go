@@ -134,18 +134,25 @@ func (p *program) link() {
 	}
 }
 
-// mention returns the name or the literal by which an expression gives a function.
-func mention(e ast.Expr) ast.Expr {
+// uninstantiated returns a function or a method without its type arguments.
+func uninstantiated(e ast.Expr) ast.Expr {
 	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return e.Sel
 	case *ast.IndexExpr:
-		return mention(e.X)
+		return uninstantiated(e.X)
 	case *ast.IndexListExpr:
-		return mention(e.X)
+		return uninstantiated(e.X)
 	default:
 		return e
 	}
+}
+
+// mention returns the name or the literal by which an expression gives a function.
+func mention(e ast.Expr) ast.Expr {
+	e = uninstantiated(e)
+	if selection, ok := e.(*ast.SelectorExpr); ok {
+		return selection.Sel
+	}
+	return e
 }
 
 // unitOf returns the workspace's function that an expression gives, if that is known.

@@ -56,7 +56,7 @@ func (p *program) targets(node ast.Node, changesReceiver map[*unit]bool) []ast.E
 		if len(node.Args) > 0 && (slices.Contains([]string{"delete", "clear", "copy"}, p.builtin(node)) || isAtomic && mutator.MatchString(atomic)) {
 			return node.Args[:1]
 		}
-		if method, ok := node.Fun.(*ast.SelectorExpr); ok {
+		if method, ok := uninstantiated(node.Fun).(*ast.SelectorExpr); ok {
 			t := p.typeName(method.X)
 			if (t == "sync.Map" || strings.HasPrefix(t, "sync/atomic.")) && mutator.MatchString(method.Sel.Name) || changesReceiver[p.unitOf(method)] {
 				return []ast.Expr{method.X}
