@@ -3,8 +3,10 @@
 package typeschema
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
+	jsonv2 "encoding/json/v2"
 	"fmt"
 	"math"
 	"reflect"
@@ -101,7 +103,7 @@ func special(t reflect.Type) Schema {
 	switch v := pointer.Interface().(type) {
 	case Formatted:
 		return Schema{"type": "string", "format": v.JSONFormat()}
-	case json.Unmarshaler:
+	case json.Unmarshaler, jsonv2.UnmarshalerFrom:
 		return Schema{}
 	case encoding.TextUnmarshaler:
 		return Schema{"type": "string"}
@@ -154,8 +156,12 @@ func (r *Reflector) named(t reflect.Type) (Schema, error) {
 }
 
 func (r *Reflector) object(t reflect.Type) (Schema, error) {
-	properties, required := Schema{}, []string{}
+	properties, required, others := Schema{}, []string{}, any(false)
 	for _, m := range Members(t) {
+		if m.takesRest {
+			others = true
+			continue
+		}
 		schema, err := r.Of(m.Type)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
@@ -173,7 +179,7 @@ func (r *Reflector) object(t reflect.Type) (Schema, error) {
 			required = append(required, m.Name)
 		}
 	}
-	return Schema{"type": "object", "properties": properties, "required": required, "additionalProperties": false}, nil
+	return Schema{"type": "object", "properties": properties, "required": required, "additionalProperties": others}, nil
 }
 
 // Member is one member of the JSON form of a struct.
@@ -184,35 +190,40 @@ type Member struct {
 	// Required is false for a type that can be nil, and with omitempty or omitzero.
 	Required bool
 	quoted   bool
+	// takesRest is set for a map or raw JSON that is tagged embed, and so holds the members that no other does.
+	takesRest bool
 }
 
 // Members lists the JSON members of a struct, those of embedded structs included.
 func Members(t reflect.Type) []Member {
-	var members []Member
-	var opaque [][]int // Embedded structs that JSON does not flatten.
-	for _, f := range reflect.VisibleFields(t) {
-		if slices.ContainsFunc(opaque, func(p []int) bool { return len(f.Index) > len(p) && slices.Equal(f.Index[:len(p)], p) }) {
-			continue
-		}
-		tag := f.Tag.Get("json")
+	all := appendMembers(nil, t, nil, nil)
+	return slices.DeleteFunc(slices.Clone(all), func(m Member) bool { // The shallowest of one name hides the others.
+		return slices.ContainsFunc(all, func(other Member) bool { return other.Name == m.Name && len(other.Index) < len(m.Index) })
+	})
+}
+
+// appendMembers adds those of a struct that is at an index, within the structs that embed it.
+func appendMembers(members []Member, t reflect.Type, at []int, within []reflect.Type) []Member {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if slices.Contains(within, t) {
+		return members
+	}
+	for f := range t.Fields() {
+		tag, index := f.Tag.Get("json"), slices.Concat(at, f.Index)
 		options := strings.Split(tag, ",")
-		name := options[0]
-		if f.Anonymous && name == "" && isStruct(f.Type) {
-			continue
-		}
-		opaque = append(opaque, f.Index)
-		if tag == "-" || !f.IsExported() {
-			continue
-		}
-		if name == "" {
-			name = f.Name
-		}
 		has := func(option string) bool { return slices.Contains(options[1:], option) }
 		nilable := slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, f.Type.Kind())
-		members = append(members, Member{
-			Name: name, Type: f.Type, Index: f.Index, quoted: has("string"),
-			Required: !nilable && !has("omitempty") && !has("omitzero"),
-		})
+		switch name := options[0]; {
+		case name == "" && isStruct(f.Type) && (f.Anonymous || f.IsExported() && has("embed")):
+			members = appendMembers(members, f.Type, index, append(within, t))
+		case tag != "-" && f.IsExported():
+			members = append(members, Member{
+				Name: cmp.Or(name, f.Name), Type: f.Type, Index: index, quoted: has("string"), takesRest: name == "" && has("embed"),
+				Required: !nilable && !has("omitempty") && !has("omitzero"),
+			})
+		}
 	}
 	return members
 }
