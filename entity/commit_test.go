@@ -1,14 +1,7 @@
 package entity_test
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"log/slog"
-	"net"
-	"net/url"
-	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -18,74 +11,22 @@ import (
 	"github.com/purlin/purlin/internal/pgtest"
 )
 
-const cutMarker = "cut-this-commit"
-
-// cutter stands between a host and its database. When armed, it cuts the host off as the bytes
-// that hold the marker pass, and delivers those bytes only when told to.
-type cutter struct {
-	armed   atomic.Bool
-	deliver chan struct{}
-}
-
-func (c *cutter) between(t *testing.T) func(*host.Options) {
-	return func(o *host.Options) {
-		address, err := url.Parse(o.DatabaseURL)
-		listener, listenErr := (&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		if err = errors.Join(err, listenErr); err != nil {
-			t.Fatal(err)
-		}
-		socket := filepath.Join(address.Query().Get("host"), ".s.PGSQL.5432")
-		o.DatabaseURL = "postgres://purlin@" + listener.Addr().String() + address.Path + "?sslmode=disable"
-		var relays sync.WaitGroup
-		t.Cleanup(func() { _ = listener.Close(); relays.Wait() })
-		relays.Go(func() {
-			for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-				relays.Go(func() { c.relay(near, socket) })
-			}
-		})
-	}
-}
-
-func (c *cutter) relay(near net.Conn, socket string) {
-	defer near.Close()
-	far, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: socket})
-	if err != nil {
-		return
-	}
-	defer far.Close()
-	var back sync.WaitGroup
-	back.Go(func() {
-		_, _ = io.Copy(near, far)
-		_ = near.Close()
-		_, _ = io.Copy(io.Discard, far)
-	})
-	for buffer := make([]byte, 1<<16); err == nil; {
-		var n int
-		if n, err = near.Read(buffer); bytes.Contains(buffer[:n], []byte(cutMarker)) && c.armed.CompareAndSwap(true, false) {
-			_ = near.Close()
-			<-c.deliver
-		}
-		_, _ = far.Write(buffer[:n])
-	}
-	_ = far.CloseWrite()
-	back.Wait()
-}
-
 func TestCommitWithUnknownOutcomeIsNeverDoubled(t *testing.T) {
 	t.Parallel()
-	cut := &cutter{deliver: make(chan struct{})}
-	ws := New(t, cut.between(t)).Define(customers)
+	const cutMarker = "cut-this-commit"
+	cut := NewCutter()
+	ws := New(t, cut.Between(t)).Define(customers)
 
-	cut.armed.Store(true)
+	cut.Arm(cutMarker)
 	keyed := Later(func() *Answer { return ws.Key("k").TryCreate("customer", Values{"name": cutMarker}) })
 	ws.DB.AwaitWaiters(1) // The host waits on the key's lock, which the lost transaction holds.
-	cut.deliver <- struct{}{}
+	cut.Deliver()
 	Equal(t, true, keyed().OK().Replayed())
 	Equal(t, 1, ws.Count("customer"))
 
-	cut.armed.Store(true)
+	cut.Arm(cutMarker)
 	ws.TryCreate("customer", Values{"name": cutMarker}).Fails(503, "database.outcomeUnknown")
-	cut.deliver <- struct{}{}
+	cut.Deliver()
 	pgtest.Eventually(t, "the late commit", func() bool { return ws.Count("customer") == 2 })
 }
 

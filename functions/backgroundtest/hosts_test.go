@@ -137,6 +137,39 @@ func TestJobsSurviveTheDatabase(t *testing.T) {
 	a.ends(lost, jobwire.Succeeded, 1, "")
 }
 
+func TestStartOrEndWithUnknownOutcomeCostsNoAttempt(t *testing.T) {
+	t.Parallel()
+	cut := NewCutter()
+	ws, a := newApp(t, cut.Between(t))
+	ranOnce := func(job string, m Meeting) {
+		t.Helper()
+		a.ends(job, jobwire.Succeeded, 1, "")
+		Equal(t, []any{[]string{""}, "+"}, []any{a.codesOf(job), m.Await(".ran")})
+	}
+
+	m := NewMeeting(t)
+	job := a.enqueue("once?DelaySeconds=3600", "mark "+m.File+".ran +", "meet "+m.File, "log cut-this-end")
+	id := a.Job(job).ID
+	cut.Arm(string(id[:])) // Both commits happen, and the host hears of neither.
+	hurry(ws)
+	cut.Deliver()
+	pgtest.Eventually(t, "the start", func() bool { _, err := os.Stat(m.File); return err == nil || a.Job(job).State.IsFinal() })
+	Equal(t, jobwire.Running, a.Job(job).State)
+	cut.Arm("cut-this-end")
+	m.Leave()
+	cut.Deliver()
+	ranOnce(job, m)
+
+	ws.DB.Run(`
+		CREATE SEQUENCE public.commits;
+		CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS $$
+			BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(1) WHERE nextval('public.commits') = 1; RETURN NULL; END $$;
+		CREATE CONSTRAINT TRIGGER die AFTER UPDATE ON purlin.jobs INITIALLY DEFERRED FOR EACH ROW WHEN (new.state = 'Succeeded') EXECUTE FUNCTION die()`)
+	m = NewMeeting(t) // This one's end is rolled back.
+	ranOnce(a.enqueue("once", "mark "+m.File+".ran +"), m)
+	Equal(t, 2, ws.DB.Int(`SELECT last_value FROM public.commits`))
+}
+
 func TestActiveBuildThatBreaksANewerRule(t *testing.T) {
 	t.Parallel()
 	ws, a := newApp(t)

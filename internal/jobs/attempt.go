@@ -43,6 +43,8 @@ type attempt struct {
 	// version is that of the configuration when it started.
 	version int64
 	outcome Outcome
+	// unsure is set while a start or an end is repeated whose commit may have happened.
+	unsure bool
 }
 
 // isExhausted reports whether the job's last attempt died with its host, so that this one only ends it.
@@ -61,7 +63,7 @@ func (q *Queue) use(host context.Context, kind jobwire.Kind, t *river.Job[ticket
 			return river.JobSnooze(0)
 		}
 	}
-	if err := q.steps.Do(a); err != nil || a.job == nil {
+	if err := q.advance(host, a); err != nil || a.job == nil {
 		return err
 	}
 	var claim *journal.Claim
@@ -80,14 +82,29 @@ func (q *Queue) use(host context.Context, kind jobwire.Kind, t *river.Job[ticket
 		}
 	}
 	a.outcome.Run.JobID, a.outcome.Run.Attempt = a.job.ID, a.job.Attempt
-	return persist(host, func() error { return q.steps.Do(a) })
+	return q.advance(host, a)
+}
+
+// advance starts an attempt or, once it has an outcome, ends it.
+func (q *Queue) advance(ctx context.Context, a *attempt) error {
+	a.unsure = false
+	err := persist(ctx, func() error {
+		err := q.steps.Do(a)
+		a.unsure = a.unsure || errors.Is(err, txn.ErrOutcomeUnknown)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
+		q.dispatcher.Log.Warn("the start or end of an attempt was not stored", "job", a.Job, "error", err)
+	}
+	return err
 }
 
 // persist waits for a database that is away or busy, which is no reason to use up one of a job's attempts.
 func persist(ctx context.Context, try func() error) error {
 	for {
 		err := try()
-		if !errors.Is(err, txn.ErrUnreachable) && !errors.Is(err, txn.ErrBusy) && !pg.IsDisconnect(err) || txn.Sleep(ctx, reconnectPause) != nil {
+		passing := errors.Is(err, txn.ErrUnreachable) || errors.Is(err, txn.ErrBusy) || errors.Is(err, txn.ErrOutcomeUnknown) || pg.IsDisconnect(err)
+		if !passing || txn.Sleep(ctx, reconnectPause) != nil {
 			return err
 		}
 	}
@@ -137,7 +154,7 @@ func (q *Queue) start(tx *txn.Tx, group []*attempt) {
 	if group == nil {
 		return
 	}
-	byID, ids, turns := make(map[uuid.UUID]*attempt, len(group)), pg.NewArray(len(group)), pg.NewArray(len(group))
+	byID, ids, turns, unsure := make(map[uuid.UUID]*attempt, len(group)), pg.NewArray(len(group)), pg.NewArray(len(group)), pg.NewArray(len(group))
 	for _, a := range group {
 		a.job = nil
 		if other := byID[a.Job]; other == nil || other.Turn < a.Turn {
@@ -147,10 +164,11 @@ func (q *Queue) start(tx *txn.Tx, group []*attempt) {
 	for id, a := range byID {
 		ids.AddID(id)
 		turns.Add(value.OfInt(int64(a.Turn)))
+		unsure.Add(value.OfBool(a.unsure))
 	}
 	var version int64
 	q.runner.Config.Check(tx.Batch, &version)
-	tx.Batch.Queue(startSQL, ids, turns, q.dispatcher.Clock()).Query(func(rows pgx.Rows) error {
+	tx.Batch.Queue(startSQL, ids, turns, q.dispatcher.Clock(), unsure).Query(func(rows pgx.Rows) error {
 		var job Job
 		var terms []byte
 		var began time.Time

@@ -80,7 +80,9 @@ func (q *Queue) record(tx *txn.Tx, group []*attempt, held map[ticket]bool) {
 	var ended runs.Rows
 	for _, a := range group {
 		run := *a.outcome.Run
-		if state, pause := a.next(); !held[a.ticket] {
+		if state, pause := a.next(); !held[a.ticket] && a.unsure {
+			continue // Its end did commit, and its run with it.
+		} else if !held[a.ticket] {
 			run.FailureCode = ErrSuperseded.Name
 		} else if state == jobwire.Failed {
 			tx.Log(a.failure(q.dispatcher.Clock()))

@@ -12,22 +12,23 @@ import (
 // one lock, or a job could begin to wait just after the last one before it had looked.
 const lockLanes = `SELECT pg_advisory_xact_lock($1, 0)`
 
-// startSQL takes the ids and the turns of tickets, and the time. A job may be Running already if the database
-// failed its last attempt's end.
+// startSQL takes the ids and the turns of tickets, the time, and which of them are unsure. A job may be Running
+// already: by an unsure start, whose attempt is counted, or because the database failed its last attempt's end.
 const startSQL = `
 	WITH offered AS (
-		SELECT j.id, j.lane, j.width, j.place, j.state, j.began_at IS NULL AS is_first, row_number() OVER (PARTITION BY j.lane ORDER BY j.place) AS rank
-		FROM purlin.jobs j JOIN unnest($1::uuid[], $2::bigint[]) AS t (id, turn) ON t.id = j.id AND t.turn = j.turn
+		SELECT j.id, j.lane, j.width, j.place, j.state, j.began_at IS NULL AS is_first, row_number() OVER (PARTITION BY j.lane ORDER BY j.place) AS rank,
+		       t.unsure AND j.state = 'Running' AS counted
+		FROM purlin.jobs j JOIN unnest($1::uuid[], $2::bigint[], $4::boolean[]) AS t (id, turn, unsure) ON t.id = j.id AND t.turn = j.turn
 		WHERE j.id = ANY($1) AND j.state IN ('Queued', 'Running')),
 	judged AS MATERIALIZED (
-		SELECT id, is_first, CASE
+		SELECT id, is_first, counted, CASE
 			WHEN lane IS NULL OR state = 'Running' THEN true
 			WHEN width > 0 THEN rank + (SELECT count(*) FROM purlin.jobs WHERE lane = o.lane AND lane_state = 'Running') <= width
 			ELSE NOT EXISTS (SELECT FROM purlin.jobs WHERE lane = o.lane AND lane_state IN ('Queued', 'Waiting', 'Running') AND place < o.place)
 			END AS starts
 		FROM offered o),
 	changed AS (
-		UPDATE purlin.jobs j SET state = CASE WHEN starts THEN 'Running' ELSE 'Waiting' END, attempt = attempt + starts::integer,
+		UPDATE purlin.jobs j SET state = CASE WHEN starts THEN 'Running' ELSE 'Waiting' END, attempt = attempt + (starts AND NOT counted)::integer,
 		       began_at = COALESCE(began_at, CASE WHEN starts THEN $3::timestamptz END)
 		FROM judged WHERE j.id = ANY($1) AND j.id = judged.id AND j.finished_at IS NULL
 		RETURNING j.id, kind, name, lane, attempt, max_attempts, terms, arguments, began_at, is_first, starts)

@@ -110,6 +110,8 @@ func (q *Queue) Run(ctx context.Context) error {
 		ID: q.host, Schema: "purlin", Workers: workers, Queues: queues, RetryPolicy: soon{}, Logger: slog.New(onlyWarnings{q.dispatcher.Log.Handler()}),
 		FetchCooldown: river.FetchCooldownMin, FetchPollInterval: pollInterval, SoftStopTimeout: stopGrace,
 		JobTimeout: -1, RescueStuckJobsAfter: Retention, CompletedJobRetentionPeriod: time.Minute, // Each job has its own time-out, and takeOver rescues it.
+		// River's own list has indexes that the migrations drop, of which it would warn every night.
+		ReindexerIndexNames: []string{"river_job_pkey", "river_job_prioritized_fetching_index", "river_job_state_and_finalized_at_index"},
 	})
 	if err != nil {
 		return err
