@@ -94,7 +94,9 @@ func TestAtTheLimitOnlyGrowthIsRefused(t *testing.T) {
 		refused.Fails(422, tooMany)
 	}
 	ws.Composite(CreateStep("note", Values{})).Fails(422, tooMany+"@Steps[0]")
-	ws.Post("composite-mutations", Values{"Steps": []Values{UpdateStep(kept, Values{})}, "With": []Values{{"Path": "functions/idle/enqueue"}}}).Fails(422, tooMany+"@With[0]")
+	step := UpdateStep(kept, Values{})
+	step["StepId"] = "kept"
+	ws.Post("composite-mutations", Values{"Steps": []Values{step}, "With": []Values{{"Path": "functions/idle/enqueue"}}}).Fails(422, tooMany+"@With[0]")
 	items := []Values{{"Values": Values{"code": "kept"}}, {"Values": Values{"code": "new"}}}
 	Equal(t, []string{tooMany}, outcomes(ws.Post(notes+"/bulk-create", Values{"Items": items[1:]})))
 	Equal(t, []string{"Unchanged", tooMany}, outcomes(ws.Post(notes+"/bulk-upsert", Values{"MatchOn": "code", "Items": items})))

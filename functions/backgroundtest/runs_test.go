@@ -45,9 +45,9 @@ func TestRuns(t *testing.T) {
 		ann.Get("admin/runs").Fails(403, "security.forbidden")
 		a.Get("admin/runs/nonsense").Fails(404, "runs.notFound")
 
-		ann.Create("item", Values{"title": "traced"})
+		traced := ann.Create("item", Values{"title": "traced"})
 		a.settle()
-		trigger := a.Runs("Kind=Trigger")[0].Origin
+		trigger := a.Runs("Kind=Trigger&CorrelationId=" + a.History(traced)[0].CorrelationID.String())[0].Origin
 		Equal(t, []any{"system", "ann", wire.SourceTrigger}, []any{trigger.ActorID, trigger.OnBehalfOfID, trigger.Source})
 	})
 
