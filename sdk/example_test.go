@@ -347,6 +347,56 @@ func ExampleSecret() {
 	sdk.Serve(sdk.Command("supplier.ping", ping, sdk.Permission("library.lend")))
 }
 
+// The job runs each night, and when a librarian enqueues it. However often it is tried, each book moves once.
+func ExampleJob() {
+	shelve := func(ctx context.Context, _ struct{}) error {
+		arrivals, err := BookEntity.Query(ctx, sdk.Query{Filter: "record.shelf == 'new'"})
+		if err != nil {
+			return err
+		}
+		_, err = BookEntity.BulkUpdate(ctx, arrivals.Items, func(_ int, book *Book) { book.Shelf = new("fiction") })
+		return err
+	}
+	sdk.Serve(sdk.Job("book.shelve", shelve, sdk.Permission("library.lend"), sdk.Cron("0 3 * * *", "Europe/London")))
+}
+
+// The trigger runs after the loan has committed. Loans are made by a command, so it opts in to functions' writes.
+func ExampleTrigger() {
+	takeOut := func(ctx context.Context, change *sdk.Change[Loan]) error {
+		book, err := BookEntity.Get(ctx, change.New.Book)
+		if err != nil {
+			return err
+		}
+		_, err = BookEntity.Update(ctx, book.ID, book.RowVersion, func(book *Book) { book.Shelf = new("out") })
+		return err
+	}
+	sdk.Serve(sdk.Trigger("loan.takeOut", LoanEntity, takeOut, sdk.On(sdk.Create), sdk.AlsoFunctionWrites()))
+}
+
+// The input's type is the form. Librarians may not change books, so the action does that as the system.
+func ExampleRecordAction() {
+	type form struct {
+		Shelf string `enum:"fiction,poetry,rare" default:"fiction"`
+	}
+	move := func(ctx context.Context, book Book, input form) (sdk.ActionResult, error) {
+		_, err := BookEntity.Update(sdk.AsSystem(ctx), book.ID, book.RowVersion, func(book *Book) { book.Shelf = &input.Shelf })
+		return sdk.ActionResult{Message: book.Title + " is now in " + input.Shelf + "."}, err
+	}
+	sdk.Serve(sdk.RecordAction("book.move", BookEntity, move, sdk.Permission("library.lend")))
+}
+
+// Once it is enabled, nobody can archive a book that is out.
+func ExampleInvariant() {
+	isOut := sdk.Denial{Code: "book.out", Message: "This book is on loan."}
+	inHouse := func(_ context.Context, on sdk.Operation[Book], _ struct{}) error {
+		if shelf := on.Record.Shelf; shelf != nil && *shelf == "out" {
+			return isOut
+		}
+		return nil
+	}
+	sdk.Serve(sdk.Invariant("book.inHouse", BookEntity, inHouse, sdk.Guards("record.Archive"), sdk.Denies(isOut)))
+}
+
 // The examples that call Serve run only under a host, so this test deploys their very text.
 func TestExamplesOfFunctions(t *testing.T) {
 	t.Parallel()
@@ -362,6 +412,15 @@ func TestExamplesOfFunctions(t *testing.T) {
 	librarian.Post("commands/book.lend", values{"Book": book.ID}).Fails(422, "loan.taken@book").Says("until " + due.In(time.UTC).Format("02/01/2006"))
 	hosttest.Equal(t, 1, hosttest.Data[int](reader.Post("commands/loan.count", values{})))
 	hosttest.Equal(t, "Emma\n", reader.Get("inbound/catalogue/titles").Body)
+
+	pgtest.Eventually(t, "the trigger", func() bool { return ws.Read(book).Text("shelf") == "out" })
+	ws.Do(http.MethodPut, "admin/invariants/book.inHouse", values{"Enabled": true}).OK()
+	ws.TryArchive(ws.Read(book)).Fails(422, "book.out")
+	arrival := ws.Create("book", values{"title": "Persuasion"})
+	ws.Ended(hosttest.Enqueued(librarian.Post("functions/book.shelve/enqueue", nil)))
+	hosttest.Equal(t, "fiction", ws.Read(arrival).Text("shelf"))
+	librarian.Post("actions/book.move", values{"Id": arrival.ID, "Input": values{"Shelf": "rare"}}).OK()
+	hosttest.Equal(t, "rare", ws.Read(arrival).Text("shelf"))
 
 	supplier := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer open sesame" {
