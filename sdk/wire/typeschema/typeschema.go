@@ -190,6 +190,7 @@ type Member struct {
 	// Required is false for a type that can be nil, and with omitempty or omitzero.
 	Required bool
 	quoted   bool
+	tagged   bool
 	// takesRest is set for a map or raw JSON that is tagged embed, and so holds the members that no other does.
 	takesRest bool
 }
@@ -197,8 +198,11 @@ type Member struct {
 // Members lists the JSON members of a struct, those of embedded structs included.
 func Members(t reflect.Type) []Member {
 	all := appendMembers(nil, t, nil, nil)
-	return slices.DeleteFunc(slices.Clone(all), func(m Member) bool { // The shallowest of one name hides the others.
-		return slices.ContainsFunc(all, func(other Member) bool { return other.Name == m.Name && len(other.Index) < len(m.Index) })
+	return slices.DeleteFunc(slices.Clone(all), func(m Member) bool {
+		return slices.ContainsFunc(all, func(other Member) bool { // Of one name, the shallowest stays, then a tagged one, and else none.
+			deeper := len(m.Index) - len(other.Index)
+			return other.Name == m.Name && !slices.Equal(other.Index, m.Index) && (deeper > 0 || deeper == 0 && (other.tagged || !m.tagged))
+		})
 	})
 }
 
@@ -220,7 +224,7 @@ func appendMembers(members []Member, t reflect.Type, at []int, within []reflect.
 			members = appendMembers(members, f.Type, index, append(within, t))
 		case tag != "-" && f.IsExported():
 			members = append(members, Member{
-				Name: cmp.Or(name, f.Name), Type: f.Type, Index: index, quoted: has("string"), takesRest: name == "" && has("embed"),
+				Name: cmp.Or(name, f.Name), Type: f.Type, Index: index, quoted: has("string"), tagged: name != "", takesRest: name == "" && has("embed"),
 				Required: !nilable && !has("omitempty") && !has("omitzero"),
 			})
 		}
