@@ -80,13 +80,14 @@ func (q *Queue) record(tx *txn.Tx, group []*attempt, held map[ticket]bool) {
 	var ended runs.Rows
 	for _, a := range group {
 		run := *a.outcome.Run
-		if state, pause := a.next(); !held[a.ticket] && a.unsure {
+		switch state, pause := a.next(); {
+		case !held[a.ticket] && a.unsure:
 			continue // Its end did commit, and its run with it.
-		} else if !held[a.ticket] {
+		case !held[a.ticket]:
 			run.FailureCode = ErrSuperseded.Name
-		} else if state == jobwire.Failed {
+		case state == jobwire.Failed:
 			tx.Log(a.failure(q.dispatcher.Clock()))
-		} else if state == jobwire.Queued && pause < pollInterval {
+		case state == jobwire.Queued && pause < pollInterval:
 			tx.AfterCommit(func() { time.AfterFunc(pause, func() { q.wakeNow(a.job.Kind) }) })
 		}
 		if !a.isExhausted() {
