@@ -1,7 +1,6 @@
 package attachments
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -53,7 +52,6 @@ func (m *Module) list(ctx context.Context, call *op.Call, req filewire.ListReque
 	if req.Deleted {
 		need.Use = resource.Attach
 	}
-	req.OwnerKind = cmp.Or(req.OwnerKind, eventwire.EntityInstance)
 	owner, err := m.resources.OpenNamed(ctx, call, nil, req.Resource(), need)
 	if err != nil {
 		return page, err

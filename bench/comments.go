@@ -83,7 +83,7 @@ func measureComments(r *report, parent string) error {
 			if repeat > 0 { // Decoding the answers would add the same time to both.
 				return host.read(path, member.token, body, nil)
 			}
-			var first page
+			var first struct{ Items []any }
 			if err := host.read(path, member.token, body, &struct{ Data any }{&first}); err != nil || len(first.Items) > 0 {
 				return err
 			}

@@ -25,6 +25,7 @@ func TestComments(t *testing.T) {
 		first := say(cleo, r, Values{"Text": "It is **broken**.\n\n<b>Again</b>"})
 		Equal(t, first, get(ann, first.ID))
 		Equal(t, "cleo", first.CreatedBy)
+		Equal(t, ann.Get("comments"+of(r)).OK().Body, ann.Get("comments?OwnerContext="+r.Entity+"&OwnerId="+r.ID.String()).Body)
 		Equal(t, true, strings.HasPrefix(first.Excerpt, "It is broken."))
 		Equal(t, first, edit(cleo, first, Values{"Text": first.Text}))
 

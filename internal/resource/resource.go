@@ -3,6 +3,7 @@
 package resource
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -90,10 +91,10 @@ type Registry struct {
 	Dependents []Dependent
 }
 
-// Resolve returns the stored name of a resource that a request names. It does not look whether that exists.
+// Resolve returns the stored name of a resource that a request names. With no kind, that is a record. It does not look whether it exists.
 func (r *Registry) Resolve(call *op.Call, named eventwire.Resource) (Ref, error) {
 	for _, owner := range r.Owners {
-		if id := owner.Context(call, named.Context); id != "" && owner.Kind() == named.Kind {
+		if id := owner.Context(call, named.Context); id != "" && owner.Kind() == cmp.Or(named.Kind, eventwire.EntityInstance) {
 			return Ref{id, named.ID}, nil
 		}
 	}
