@@ -77,7 +77,7 @@ func run(dir string) error {
 	for _, part := range []struct {
 		name    string
 		measure func(*report, string) error
-	}{{"pgbench", measureFloor}, {"footprint", measureFootprint}, {"bulk", measureBulk}, {"scale", measureScale}, {"access", measureAccess}, {"live", measureLive}, {"jobs", measureJobs}, {"files", measureFiles}, {"comments", measureComments}} {
+	}{{"pgbench", measureFloor}, {"footprint", measureFootprint}, {"bulk", measureBulk}, {"scale", measureScale}, {"access", measureAccess}, {"live", measureLive}, {"jobs", measureJobs}, {"files", measureFiles}, {"transfer", measureTransfers}, {"comments", measureComments}} {
 		if chosen(onlySystems, part.name) {
 			if err := part.measure(r, dir); err != nil {
 				return fmt.Errorf("%s: %w", part.name, err)

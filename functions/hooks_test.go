@@ -12,6 +12,7 @@ import (
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/transferwire"
 )
 
 func TestHooksRunOnEveryPath(t *testing.T) {
@@ -26,7 +27,15 @@ func TestHooksRunOnEveryPath(t *testing.T) {
 	ws.Composite(CreateStep("room", nil), UpdateStep(item, bad)).Fails(422, "item.negative@Steps[1].Values.qty")
 	ws.Post("commands/create", Values{"Name": "a", "Qty": -1}).Fails(422, "item.negative@qty")
 	ws.Post("commands/furnish", -1).Fails(422, "item.negative@Steps[1].Values.qty")
+	for _, query := range []string{"", "?DryRun=true"} {
+		refusal := Data[transferwire.ImportResult](ws.Post("entity/item/import"+query, "Name,Qty\na,-1\n")).Errors[0]
+		Equal(t, []any{2, "Qty", "item.negative", "No negatives."}, []any{refusal.Row, refusal.Column, refusal.Code, refusal.Message})
+	}
 	Equal(t, []int{1, 0}, []int{ws.Count("item"), ws.Count("room")})
+	for range 2 { // A function exports, and imports what it was given.
+		Equal(t, 1, Data[transferwire.ImportResult](ws.Key("once").Post("commands/double", nil)).Created)
+	}
+	Equal(t, []string{"lamp", "lamp"}, ws.Column("item", "slug", nil))
 
 	// A missing required value that the hook leaves alone stays missing, and every refusal is listed.
 	ws.TryCreate("item", Values{"qty": -1}).Fails(422, "field.required@name", "item.negative@qty")

@@ -178,7 +178,10 @@ func TestImportedHistoryIsSentOnlyIfAnnounced(t *testing.T) {
 		s.Post("entity/item/instances/import-history", Values{"Announce": announce, "Items": []Values{{"Versions": versions}}}).OK()
 	}
 	s.settled("crm")
-	Equal(t, []any{2, []string{"true", "later"}}, []any{s.Count("item"), r.titles("/")})
+	s.Post("entity/item/import?Quiet=true", "title\nquiet\n").OK()
+	s.Post("entity/item/import", "title\nfrom a file\n").OK()
+	s.settled("crm")
+	Equal(t, []any{4, []string{"true", "later", "from a file"}}, []any{s.Count("item"), r.titles("/")})
 }
 
 func TestSilentReceiverDoesNotTakeEveryWorker(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"workspace/schema"
 )
 
@@ -36,6 +37,7 @@ func main() {
 		sdk.Command("misbehave", func(ctx context.Context, how string) (none, error) { return none{}, misbehave(ctx, how) }, anyone, brief),
 		sdk.Command("create", schema.ItemEntity.Create, anyone),
 		sdk.Command("copy", copyItem, anyone),
+		sdk.Command("double", double, anyone),
 		sdk.Command("rooms", rooms, anyone),
 		sdk.Command("furnish", furnish, anyone),
 		sdk.Command("script", script, anyone),
@@ -219,4 +221,13 @@ func mirror(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusTeapot)
 	}
 	fmt.Fprintf(w, "%s %s %s [%s%s] %s", sdk.Caller(r.Context()).ID, r.Method, r.URL.RequestURI(), r.Header.Get("Authorization"), r.Header.Get("X-Note"), body)
+}
+
+func double(ctx context.Context, _ none) (result transferwire.ImportResult, _ error) {
+	file, err := schema.ItemEntity.Export(ctx, transferwire.ExportRequest{Select: []string{"name"}})
+	if err != nil {
+		return result, err
+	}
+	defer file.Close()
+	return schema.ItemEntity.Import(ctx, file, sdk.ImportOptions{})
 }
