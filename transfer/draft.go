@@ -1,10 +1,13 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	stdjson "encoding/json"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"encoding/json/v2"
 
@@ -19,11 +22,13 @@ import (
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"github.com/purlin/purlin/transfer/sheet"
+	"github.com/purlin/purlin/transfer/spelling"
 )
 
 // ErrRow reports a row that is wrong as a whole.
-var ErrRow = fault.Refused("import.row.invalid", "A row has a cell with no header, repeats an earlier row's key, or is of a record that cannot be made.")
+var ErrRow = fault.Refused("import.row.invalid", "A row has a cell with no header, holds totals, repeats an earlier row's key, or is of a record that cannot be made.")
 
 var null = []byte("null")
 
@@ -50,8 +55,8 @@ func (im *importer) draft(ctx context.Context, call *op.Call, rows []entry) ([]d
 	for i, row := range rows {
 		d := &drafts[i]
 		d.row, d.values = row, make(entitywire.Values, len(im.used))
-		if stray := im.strayCell(row); stray != nil {
-			d.problems.Add(stray)
+		if problem := cmp.Or(im.strayCell(row), im.totals(row)); problem != nil {
+			d.problems.Add(problem)
 			continue
 		}
 		for _, c := range im.used {
@@ -73,6 +78,28 @@ func (im *importer) strayCell(row entry) *fault.Error {
 		}
 	}
 	return nil
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^\s*(grand ?total|totals?|sum|summe|gesamt(summe|ergebnis)?|total général|totale|totaal|suma|soma)\s*:?\s*$`)
+
+// totals refuses a last row that has such a word, and otherwise just numbers.
+func (im *importer) totals(row entry) *fault.Error {
+	if row.index != im.table.Rows-1 || row.index < 2 || im.table.Format == transferwire.JSONLines {
+		return nil
+	}
+	labels, numbers := 0, 0
+	for i, cell := range row.Cells[:min(len(row.Cells), len(im.columns))] {
+		switch readings, _ := spelling.Number(strings.TrimSpace(cell.Text)); {
+		case totalLabel.MatchString(cell.Text):
+			labels++
+		case readings.Valid() != 0 && (im.columns[i].field == nil || im.columns[i].family() == spelling.Separators):
+			numbers++
+		}
+	}
+	if labels != 1 || numbers == 0 || labels+numbers < sheet.Filled(row.Cells) {
+		return nil
+	}
+	return ErrRow.Msgf("The row looks like the totals of the others. If it is a record, put it above another row.")
 }
 
 func (im *importer) take(d *draft, c *column, cell sheet.Cell) *fault.Error {

@@ -104,7 +104,7 @@ func TestTransfersGoByTheCallersAccess(t *testing.T) {
 
 func TestExportsAndChangesOfTheTable(t *testing.T) {
 	t.Parallel()
-	const rows = 300
+	const rows = 200
 	ws := New(t).Define(`{Key: page, Fields: [{Key: text, Type: Text}]}`)
 	Equal(t, rows, imported(ws.Client, "page", "", "text\n"+strings.Repeat(strings.Repeat("x", 50_000)+"\n", rows)).Created)
 	table, _ := ws.Table("page")

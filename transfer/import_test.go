@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -17,6 +20,7 @@ import (
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/sdk"
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"github.com/purlin/purlin/transfer"
 )
@@ -45,6 +49,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"00731;\"two\nlines, é\";1.200;1.234,50 €;05.04.2027;Ja;WAITING;müller ag\n\nB;;3;-0,25 €;31.12.2027;Nein;Open;\n",
 		"American": "code\tnote\tqty\tamount\tdue-date\tpaid\tstatus\tcustomer\n" +
 			"00731\t\"two\nlines, é\"\t1,200\t$1,234.50\t4/5/2027\tYES\tOn Hold\tC-1\nB \t\t 3\t($0.25)\t12/31/27\tn\topen\t\t\n",
+		"Markdown":    "```csv\n" + clean + "```\n",
+		"a workbook":  workbook(t),
 		"month names": "code,due_date\n00731,\"April 5th, 2027\"\nB,31 Dez 2027\n",
 		"JSON":        `[{"code": "00731", "qty": 1200, "amount": 1234.5, "paid": true}, {"Values": {"code": "B", "note": null, "amount": "-0.25"}}]`,
 		"JSON Lines":  "{\"code\": \"00731\", \"customer\": \"mue\"}\n\n{\"code\": \"B\"}\n",
@@ -79,14 +85,51 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	Equal(t, 2, ws.Count("order"))
 }
 
+// workbook is as a spreadsheet saves one: shared and rich text, binary fractions, formulas, and days counted from 1904.
+func workbook(t *testing.T) string {
+	t.Helper()
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, content := range map[string]string{
+		"_rels/.rels":     `<Relationships><Relationship Type="a/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/workbook.xml": `<workbook><workbookPr date1904="1"/><sheets><sheet name="Read me" id="a"/><sheet name="Orders" id="b"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="a/worksheet" Target="a.xml"/><Relationship Id="b" Type="a/worksheet" Target="/xl/b.xml"/>
+			<Relationship Type="a/styles" Target="styles.xml"/><Relationship Type="a/sharedStrings" Target="texts.xml"/></Relationships>`,
+		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
+		"xl/texts.xml":  `<sst><si><t>Our orders</t></si><si><r><t>Co</t></r><r><t>de</t></r></si><si><t>Amount</t></si><si><t>Due date</t></si><si><t>Paid</t></si><si><t>B</t></si></sst>`,
+		"xl/a.xml":      `<worksheet><sheetData><row><c t="s"><v>0</v></c></row></sheetData></worksheet>`,
+		"xl/b.xml": `<worksheet><sheetData><row r="1"><c t="s"><v>0</v></c></row>
+			<row r="3"><c r="B3" t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>3</v></c><c t="s"><v>4</v></c></row>
+			<row><c r="B4" s="2"><v>731</v></c><c><f>A1*2</f><v>1234.4999999999998</v></c><c s="1"><v>45020</v></c><c t="b"><v>1</v></c></row>
+			<row><c r="B5" t="s"><v>5</v></c><c><v>-2.5E-1</v></c><c s="1"><v>45290</v></c><c t="b"><v>0</v></c></row></sheetData></worksheet>`,
+	} {
+		part, err := archive.Create(name)
+		Equal(t, nil, err)
+		_, err = part.Write([]byte(content))
+		Equal(t, nil, err)
+	}
+	Equal(t, nil, archive.Close())
+	return file.String()
+}
+
 func asJSON(data any) string {
 	text, _ := json.Marshal(data)
 	return string(text)
 }
 
+// patient sends a body only once the host asks for it.
+type patient struct{}
+
+func (patient) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Expect", "100-continue")
+	r.ContentLength, r.TransferEncoding = -1, []string{"chunked"}
+	return (&http.Transport{ExpectContinueTimeout: time.Minute, DisableKeepAlives: true}).RoundTrip(r)
+}
+
 func TestRows(t *testing.T) {
 	t.Parallel()
-	ws := New(t).Define(customer, order("refused"), order("changed"), order("resumed"), `{Key: visit, Fields: [
+	ws := New(t).Define(customer, order("refused"), order("changed"), order("resumed"), order("renamed"), `{Key: visit, Fields: [
   {Key: code, Type: String, Unique: true}, {Key: at, Type: DateTime}, {Key: starts, Type: Time}, {Key: fee, Type: Money, Currency: USD},
   {Key: place, Type: Address}, {Key: host, Type: User}, {Key: team, Type: Responsibility},
   {Key: needs, Type: MultiSelect, Options: [{Key: wifi}, {Key: food, DisplayName: "Food, hot"}]}]}`)
@@ -117,6 +160,30 @@ func TestRows(t *testing.T) {
 		ws.Archive(ws.Create("changed", Values{"code": "old"}))
 		Equal(t, "1 archived", outcome(imported(ws.Client, "changed", "MatchOn=code", "code,qty\nold,1\n")))
 		Equal(t, "A,,open\nC,,open\nb,2,on_hold\n", csvOf(ws.Client, "changed", "code", "code", "qty", "status"))
+	})
+
+	t.Run("totals are no record", func(t *testing.T) {
+		Equal(t, "2 created, 1 refused, 4//import.row.invalid", outcome(imported(ws.Client, "refused", "DryRun=true", "code,qty\nTotal,1\nY,2\nTotal:,3\n")))
+	})
+
+	t.Run("the definition changes while the file arrives", func(t *testing.T) {
+		meanwhile := func(header string, change func(*entitywire.Field)) (transferwire.ImportResult, error) {
+			file, sender := io.Pipe()
+			go func() {
+				_, err := io.WriteString(sender, header) // It is not read until the host, which has the definition by then, asks for it.
+				definition := ws.Definition("renamed")
+				change(&definition.Fields[2])
+				Equal(t, 200, ws.Do(http.MethodPut, "admin/entity-definitions/renamed", definition).Status)
+				_, _ = io.WriteString(sender, "5\n")
+				sender.CloseWithError(err)
+			}()
+			return sdk.Import(sdk.WithClient(t.Context(), &sdk.Client{URL: ws.URL, Token: ws.Token, HTTP: &http.Client{Transport: patient{}}}), "renamed", file, sdk.ImportOptions{})
+		}
+		_, err := meanwhile("qty\n", func(f *entitywire.Field) { f.Key = "pieces" })
+		Equal(t, nil, err)
+		_, err = meanwhile("pieces\n", func(f *entitywire.Field) { f.Type = entitywire.String })
+		Equal(t, true, strings.Contains(fmt.Sprint(err), "import.definitionChanged"))
+		Equal(t, []string{"5"}, ws.Column("renamed", "pieces", nil))
 	})
 
 	t.Run("rows refer to later ones", func(t *testing.T) {

@@ -101,6 +101,9 @@ func importFile(ctx context.Context, entity string, file io.Reader, request tran
 	if bar.clear(); err != nil {
 		return errors.New(asFlags.Replace(err.Error()))
 	}
+	if result.File.HeaderRow > 1 {
+		fmt.Printf("The header is row %d.\n", result.File.HeaderRow)
+	}
 	for _, c := range result.Columns {
 		if c.Field == "" && c.Header != "" {
 			fmt.Printf("The column %q was left out.\n", c.Header)

@@ -78,23 +78,13 @@ func (t *Table) readCSV(start []byte, open func() io.Reader) error {
 
 func endsFirstLine(text []byte) byte { return text[bytes.IndexAny(text, "\r\n")] }
 
-var errEnough = errors.New("enough rows")
-
 // chooseDialect takes the separator under which a row looks most like a header.
 func (t *Table) chooseDialect(candidates []rune, start func() io.Reader) (chosen dialect) {
 	var best fit
 	var header []Cell
 	for _, separator := range candidates {
 		var rows []Row
-		_, _ = dialect{separator: separator, strayQuote: -1}.read(start(), func(number int, cells []Cell) error { // The start may end anywhere.
-			if Filled(cells) > 0 && number >= t.options.HeaderRow {
-				rows = append(rows, Row{Number: number, Cells: append([]Cell(nil), cells[:min(len(cells), MaxColumns)]...)})
-			}
-			if len(rows) == headerSearch {
-				return errEnough
-			}
-			return nil
-		})
+		_, _ = dialect{separator: separator, strayQuote: -1}.read(start(), t.gather(&rows)) // The start may end anywhere.
 		if at, this := t.bestHeader(rows); len(rows) > 0 && (this.beats(best) || this == best && len(rows[at].Cells) > len(header)) {
 			chosen.separator, best, header = separator, this, rows[at].Cells
 		}

@@ -55,11 +55,11 @@ func (t *Table) readText(ctx context.Context, file *spool.File) error {
 // decoded settles the encoding, and returns a way to read the file as UTF-8 with no byte-order mark.
 func (t *Table) decoded(ctx context.Context, file *spool.File) (open func() io.Reader, err error) {
 	start := make([]byte, 2)
-	n, _ := file.ReadAt(start, 0)
+	_, _ = file.ReadAt(start, 0) // What a short file lacks stays zero.
 	switch t.Encoding = strings.ToLower(t.options.Encoding); {
-	case string(start) == "\xFF\xFE", t.Encoding == "" && n == 2 && start[0] != 0 && start[1] == 0:
+	case string(start) == "\xFF\xFE":
 		t.Encoding = "utf-16le"
-	case string(start) == "\xFE\xFF", t.Encoding == "" && n == 2 && start[0] == 0 && start[1] != 0:
+	case string(start) == "\xFE\xFF":
 		t.Encoding = "utf-16be"
 	case t.Encoding == "":
 		_, err := io.Copy(io.Discard, transform.NewReader(bufio.NewReaderSize(watched{ctx, file.From(0)}, chunk), encoding.UTF8Validator))

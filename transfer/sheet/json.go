@@ -12,8 +12,8 @@ import (
 	"github.com/purlin/purlin/sdk/wire/transferwire"
 )
 
-// startsJSON does not match a header such as "[name]".
-var startsJSON = regexp.MustCompile(`\A\s*(\{\s*["}]|\[\s*[]{\["])`)
+// startsJSON does not match a header such as "[name]". It passes comments, so that their error is one of JSON.
+var startsJSON = regexp.MustCompile(`\A\s*((//|/\*|#|\x60{3}).*\s+)*(\{\s*["}]|\[\s*[]{\["])`)
 
 // readJSON reads objects that follow each other, or stand in an array. Each name that any of them has is a column.
 func (t *Table) readJSON(text io.Reader) error {
@@ -32,7 +32,7 @@ func (t *Table) readJSON(text io.Reader) error {
 			return ErrUnreadable.Msgf("Item %d of the JSON is not an object.", number)
 		default:
 			cells = cells[:0]
-			err = ReadObject(decoder, func(name string, c Cell) error {
+			err = readMembers(decoder, true, func(name string, c Cell) error {
 				place, known := places[name]
 				if !known {
 					place, places[name], t.Header = len(t.Header), len(t.Header), append(t.Header, strings.Clone(name))
@@ -61,11 +61,7 @@ func (t *Table) readJSON(text io.Reader) error {
 	}
 }
 
-// ReadObject visits the members of the next value, which is an object. Those of a member Values count as its own.
-func ReadObject(decoder *jsontext.Decoder, visit func(name string, c Cell) error) error {
-	return readMembers(decoder, true, visit)
-}
-
+// readMembers visits those of the next value, which is an object. Those of a member Values count as its own.
 func readMembers(decoder *jsontext.Decoder, outermost bool, visit func(name string, c Cell) error) error {
 	_, err := decoder.ReadToken()
 	for err == nil {
@@ -80,14 +76,14 @@ func readMembers(decoder *jsontext.Decoder, outermost bool, visit func(name stri
 		}
 		var raw jsontext.Value
 		if raw, err = decoder.ReadValue(); err == nil {
-			err = visit(name, CellOf(raw))
+			err = visit(name, jsonCell(raw))
 		}
 	}
 	return err
 }
 
-// CellOf makes a cell of well-formed JSON.
-func CellOf(raw jsontext.Value) Cell {
+// jsonCell makes a cell of well-formed JSON.
+func jsonCell(raw jsontext.Value) Cell {
 	switch raw.Kind() {
 	case 'n':
 		return Cell{Kind: Null}

@@ -109,15 +109,42 @@ func (t *Table) add(number int, cells []Cell) error {
 	case len(cells) > MaxColumns:
 		return tooManyColumns(number)
 	case t.Header == nil:
-		if t.early = append(t.early, Row{Number: number, Cells: slices.Clone(cells)}); len(t.early) == headerSearch {
+		if t.early = append(t.early, Row{Number: number, Cells: slices.Clone(cells)}); hasHeader(t.early) {
 			return t.chooseHeader()
 		}
 		return nil
 	case len(cells) > 1 && slices.EqualFunc(cells, t.Header, func(c Cell, header string) bool { return strings.TrimSpace(c.Text) == header }):
 		return nil // Files were joined, or the header repeats on each page.
+	case len(cells) == 1 && len(t.Header) > 1 && cells[0].Text == "```":
+		return nil // The end of what was copied from Markdown.
 	}
 	return t.keep(number, cells)
 }
+
+// hasHeader reports whether these first rows are so many, or so large, that the header must be among them.
+func hasHeader(rows []Row) bool {
+	size := 0
+	for _, row := range rows {
+		for _, c := range row.Cells {
+			size += len(c.Text)
+		}
+	}
+	return len(rows) == headerSearch || size > chunk
+}
+
+// gather collects the first rows of one way to read a file, and ends that reading with errEnough.
+func (t *Table) gather(rows *[]Row) func(number int, cells []Cell) error {
+	return func(number int, cells []Cell) error {
+		if Filled(cells) > 0 && number >= t.options.HeaderRow {
+			if *rows = append(*rows, Row{Number: number, Cells: slices.Clone(cells[:min(len(cells), MaxColumns)])}); hasHeader(*rows) {
+				return errEnough
+			}
+		}
+		return nil
+	}
+}
+
+var errEnough = errors.New("enough rows")
 
 func tooManyColumns(row int) error {
 	return ErrTooLarge.Msgf("Row %d has more than %d columns.", row, MaxColumns)

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
@@ -189,15 +188,7 @@ func (t *Table) chooseSheet(ctx context.Context, w *workbook) (worksheet, error)
 	}
 	for _, s := range w.sheets {
 		var rows []Row
-		err := w.readRows(ctx, s, func(number int, cells []Cell) error {
-			if Filled(cells) > 0 && number >= t.options.HeaderRow {
-				rows = append(rows, Row{Number: number, Cells: slices.Clone(cells)})
-			}
-			if len(rows) == headerSearch {
-				return errEnough
-			}
-			return nil
-		})
+		err := w.readRows(ctx, s, t.gather(&rows))
 		if err != nil && !errors.Is(err, errEnough) {
 			return s, err
 		}
