@@ -111,7 +111,8 @@ func newPolicy(own map[string]filewire.TypeRule) *policy {
 
 // extensionOf returns the longest ending of a name that a rule has, or else its last.
 func (p *policy) extensionOf(name string) (extension string, hasRule bool) {
-	for rest, more := strings.ToLower(strings.TrimRight(name, ". ")), true; ; extension = rest {
+	var more bool
+	for rest := strings.ToLower(strings.TrimRight(name, ". ")); ; extension = rest {
 		if _, rest, more = strings.Cut(rest, "."); !more {
 			_, hasRule = p.mediaTypes[extension]
 			return extension, hasRule

@@ -28,7 +28,7 @@ func TestSingleUploads(t *testing.T) {
 	raw := func(name, bytes string) *Answer {
 		return ws.Post("attachments?"+ownerOf(lease)+"&Name="+url.QueryEscape(name), bytes)
 	}
-	for given, want := range map[string]string{`C:\Users\ann\a.txt`: "a.txt", "../../b.txt": "b.txt", " Zoe\u0308.TXT ": "Zoë.TXT", strings.Repeat("é", 255): strings.Repeat("é", 255)} {
+	for given, want := range map[string]string{`C:\Users\ann\a.txt`: "a.txt", "../../b.txt": "b.txt", "docs/ Zoe\u0308.TXT\u00a0": "Zoë.TXT", strings.Repeat("é", 255): strings.Repeat("é", 255)} {
 		Equal(t, want, Data[filewire.Attachment](raw(given, "text")).Name)
 	}
 	for _, bad := range []string{"", "..", "a\r\nb.txt", "a\x00.txt", "\xff.txt", "a\u202etxt.pdf", strings.Repeat("é", 256)} {

@@ -124,7 +124,9 @@ func (f *forum) fill(r *report, host *purlin, token string) error {
 		return host.call(http.MethodPut, "/api/workspace/tags", token, object{"Owner": owner(i), "Names": names}, nil)
 	})
 	tagging, comments := time.Since(began), f.records/recordsPerComment
-	err = errors.Join(err, inParallel(comments, func(int) error { return host.post("comments", token, object{"Owner": owner(0), "Text": description}, nil) }))
+	err = errors.Join(err, inParallel(comments, func(int) error {
+		return host.post("comments", token, object{"Owner": owner(0), "Text": description}, nil)
+	}))
 	r.notef("- %d replacements of tags: %.0f a second. %d comments on one record: %.0f a second",
 		len(ids), float64(len(ids))/tagging.Seconds(), comments, float64(comments)/(time.Since(began)-tagging).Seconds())
 

@@ -16,7 +16,7 @@ import (
 	_ "image/png"
 
 	"github.com/gabriel-vasile/mimetype"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // So is this.
 
 	"github.com/purlin/purlin/sdk/wire/filewire"
 )

@@ -37,11 +37,12 @@ type Part struct {
 // Write stores all of a body as the parts of a content, or else none.
 func (k *Keeper) Write(ctx context.Context, content uuid.UUID, body io.Reader) (parts []Part, _ error) {
 	for rest := bufio.NewReader(body); ; {
-		var part Part
 		_, err := rest.Peek(1)
 		if err == io.EOF { //nolint:errorlint // A reader returns it bare.
 			return parts, nil
-		} else if err == nil {
+		}
+		var part Part
+		if err == nil {
 			part, err = k.WritePart(ctx, content, len(parts), io.LimitReader(rest, PartSize))
 		}
 		if err != nil {

@@ -121,6 +121,8 @@ func (w sqlWriter) test(n *node) string {
 	case formNot:
 		if inner := n.args[0]; inner.form == formEqual && w.isNull(inner.args[1]) {
 			return "(" + w.value(inner.args[0]) + " IS NOT NULL)"
+		} else if inner.form == formTagged && inner.place.via == nil { // It is never NULL. As an anti-join, a page need not read all who have the tag.
+			return "(NOT " + w.test(inner) + ")"
 		}
 		return "(" + w.test(n.args[0]) + " IS NOT TRUE)"
 	case formEqual:
