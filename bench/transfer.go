@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-var ticketColumns = []string{"title", "description", "status", "priority", "amount", "urgent", "customer", "due"}
+var ticketColumns = []string{"title", "description", "status", "priority", "amount", "urgent", "customer.name", "due"}
 
 // transfers moves one set of tickets into a host, and out again.
 type transfers struct {
@@ -103,7 +103,7 @@ func (t *transfers) writeCSV(s *session, to io.Writer) error {
 	for i := 0; file.Write(record) == nil && i < t.rows; i++ {
 		ticket := s.ticket(fmt.Sprint("Ticket ", i), i)
 		due, _ := ticket["due"].(time.Time)
-		ticket["due"], ticket["customer"], record = due.Format(time.RFC3339), fmt.Sprint("Customer ", i%customerCount), nil
+		ticket["due"], ticket["customer.name"], record = due.Format(time.RFC3339), fmt.Sprint("Customer ", i%customerCount), nil
 		for _, column := range ticketColumns {
 			record = append(record, fmt.Sprint(ticket[column]))
 		}

@@ -196,10 +196,10 @@ func (im *importer) sample(ctx context.Context) error {
 
 // fits keeps another system's ids and numbers from being taken for ours, and so from being dropped unseen.
 func (im *importer) fits(c *column, t target) bool {
-	switch {
-	case t.field == im.view.Columns[model.SlotID]:
+	switch t.field {
+	case im.view.Columns[model.SlotID]:
 		return len(c.Samples) == 0 || slices.ContainsFunc(c.Samples, func(text string) bool { return uuid.Validate(text) == nil })
-	case t.field == im.view.Columns[model.SlotNumber]:
+	case im.view.Columns[model.SlotNumber]:
 		return loosely(im.req.MatchOn) == "number" || slices.Contains(im.table.Header, "Id") && c.Header == t.path
 	}
 	return true
@@ -245,11 +245,11 @@ func (im *importer) chooseUsed(names *headers) error {
 			im.match = c
 		}
 	}
-	if im.table.Rows == 0 && len(im.columns) == 0 {
-		return nil
-	} else if match != nil && im.match == nil {
+	switch {
+	case im.table.Rows == 0 && len(im.columns) == 0: // An empty JSON array.
+	case match != nil && im.match == nil:
 		return ErrColumn.Msgf("The file has no column for %s, which is MatchOn.", match.Label()).At("MatchOn")
-	} else if len(im.used) == 0 {
+	case len(im.used) == 0:
 		return ErrColumn.Msgf("No column of the file names a field of %s. If row %d is not the header, give HeaderRow.", im.view.Key, im.table.HeaderRow).At("Mapping")
 	}
 	return nil

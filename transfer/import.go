@@ -1,10 +1,15 @@
 package transfer
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"slices"
 
@@ -65,7 +70,7 @@ func (m *Module) importFile(ctx context.Context, call *op.Call, req transferwire
 			return nil, nil, err
 		}
 		hash := sha256.New()
-		if _, err = io.Copy(u.file, io.TeeReader(body, hash)); err != nil {
+		if err = copyFile(io.MultiWriter(u.file, hash), body, call.Header.Get("Content-Type")); err != nil {
 			u.close()
 		}
 		return u, hash.Sum(nil), err
@@ -77,6 +82,27 @@ func (m *Module) importFile(ctx context.Context, call *op.Call, req transferwire
 		u.result, u.err = im.answer(ctx, u)
 	}
 	return u.result, u.err
+}
+
+// copyFile takes the whole body, or the only part of a form.
+func copyFile(to io.Writer, body io.Reader, contentType string) error {
+	kind, parameters, _ := mime.ParseMediaType(contentType)
+	if kind != "multipart/form-data" {
+		_, err := io.Copy(to, body)
+		return err
+	}
+	form := multipart.NewReader(bufio.NewReaderSize(body, spoolChunk), parameters["boundary"])
+	part, err := form.NextPart()
+	if err == nil {
+		_, err = io.Copy(to, part)
+	}
+	if _, ours := errors.AsType[*fs.PathError](err); ours || fault.From(err) != nil {
+		return err
+	} else if _, end := form.NextPart(); err != nil || end != io.EOF { //nolint:errorlint // Only a clean end is not wrapped.
+		return sheet.ErrUnreadable.Msgf("The form is not whole, or has more than the file. Settings go into the query string.")
+	}
+	_, err = io.Copy(io.Discard, body) // Until the body has ended, its deadline holds.
+	return err
 }
 
 // newImporter checks all that needs no file.

@@ -58,6 +58,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		Equal(t, name+": 2 unchanged", name+": "+outcome(imported(ws.Client, "order", "MatchOn=code", file)))
 	}
 
+	form := ws.WithToken(ws.Token)
+	form.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+	part := "--b\r\nContent-Disposition: form-data; name=File\r\n\r\n" + clean + "\r\n"
+	Equal(t, "2 unchanged", outcome(imported(form, "order", "MatchOn=code", part+"--b--\r\n")))
+	for _, body := range []string{part, part + part + "--b--\r\n"} {
+		tryImport(form, "order", "", body).Fails(422, "import.file.unreadable")
+	}
+
 	// What is open is named, with the setting that settles it.
 	for _, c := range []struct{ file, problem, says, setting, want string }{
 		{"code,due_date\nN,04/05/2027\n", "import.ambiguous@DateOrder", "04/05/2027", "DateOrder=MDY", `{"code":"N","due_date":"2027-04-05"}`},

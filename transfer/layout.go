@@ -52,11 +52,12 @@ func newLayout(call *op.Call, req transferwire.ExportRequest) (*layout, error) {
 		return nil, err
 	}
 	paths, own := req.Select, []string(nil)
-	if len(paths) > sheet.MaxColumns {
+	switch {
+	case len(paths) > sheet.MaxColumns:
 		return nil, model.ErrUnknownField.Msgf("Select names %d columns at most.", sheet.MaxColumns).At("Select")
-	} else if len(paths) == 0 {
+	case len(paths) == 0:
 		paths = everyPath(view, req.Archived)
-	} else {
+	default:
 		own = append(own, displayName)
 	}
 	for _, path := range req.Select {
