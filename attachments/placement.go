@@ -99,7 +99,7 @@ func (m *Module) resolve(call *op.Call, given filewire.Placement) (p placement, 
 		return p, err
 	}
 	if p.OwnerContext = owner.Context; p.Field != "" {
-		view, problem := model.ViewFor(call, given.OwnerContext)
+		view, problem := model.Part.In(call.Config).ByID(owner.Context).Family.ViewFor(call, given.OwnerContext)
 		if problem != nil || !view.Grants(call, entitywire.Create) && !view.Grants(call, entitywire.Update) {
 			return p, resource.ErrNoOwner
 		} else if f := view.Find(p.Field); f == nil || !holdsFiles(f) {

@@ -2,6 +2,7 @@
 -- Arguments: the system, the work, a file that sets users, customers and tickets, and a seed.
 
 local statuses = { "open", "waiting", "closed" }
+local following = { open = "waiting", waiting = "closed", closed = "open" }
 local description = "The printer on the third floor jams on every second page, and has done so since Monday."
 local format, find, match, random = string.format, string.find, string.match, math.random
 
@@ -82,6 +83,20 @@ local works = {
       return has(body, '"priority":' .. ticket.priority .. ",")
     end,
   },
+  move = { -- The "tickets" are items here, and their titles are their statuses.
+    request = function()
+      local item = tickets[sent % #tickets + 1]
+      item.title = following[item.title]
+      local body = '{"RowVersion":"' .. item.version .. '","ToStatus":"' .. item.title .. '"}'
+      return http("POST", "/api/workspace/boards/large/items/" .. item.id .. "/move", users[item.user], body, true)
+    end,
+    check = function(body)
+      local item = byId[match(body, system.id)]
+      if not item then return false end
+      item.version = match(body, '"RowVersion":"(%d+)"')
+      return has(body, '"Status":"' .. item.title .. '"')
+    end,
+  },
   get = {
     request = function()
       local ticket = tickets[random(#tickets)]
@@ -114,7 +129,7 @@ function init(args)
   system, work, byId, sent = systems[args[1]], works[args[2]], {}, 0
   tickets = {}
   dofile(args[3])
-  if work == works.get or work == works.update then
+  if work == works.get or work == works.update or work == works.move then
     for line in io.lines(args[3] .. ".tickets") do
       local id, user, version, title = match(line, "(%S+) (%d+) (%S+) (.*)")
       tickets[#tickets + 1] = { id = id, user = tonumber(user), version = version, title = title }

@@ -198,7 +198,7 @@ func (s *session) drive(w work, connections int) (figure, error) {
 			return figure{}, err
 		}
 	}
-	s.listed = w.script != "update"
+	s.listed = w.script != "update" && w.script != "move"
 	wrk := exec.Command("wrk", "-t1", "-c", strconv.Itoa(connections), "-d", strconv.Itoa(*seconds), "--timeout", "10s",
 		"-s", "bench/load.lua", s.address(), "--", s.name(), w.script, data, strconv.Itoa(int(rand.Int32())))
 	sampling, stop := context.WithCancel(context.Background())

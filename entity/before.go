@@ -44,7 +44,7 @@ func (f *former) Seen(ctx context.Context, call *op.Call) (*eventwire.Resource, 
 	if visible, _, err := f.rights(ctx, then, f.definition, f.row); err != nil || !visible {
 		return nil, err
 	}
-	return &eventwire.Resource{Kind: eventwire.EntityInstance, Context: view.Key, ID: f.ref.ID}, nil
+	return view.Resource(f.ref.ID), nil
 }
 
 // Rules implements events.Owner.

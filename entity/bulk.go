@@ -68,7 +68,13 @@ func (m *Module) bulk(ctx context.Context, call *op.Call, expect entitywire.Expe
 	if err != nil {
 		return result, err
 	}
-	request.Mode, request.Refusal = save.Each, view.CheckVersion(expect)
+	request.Refusal = view.CheckVersion(expect)
+	return m.Each(ctx, call, view, request)
+}
+
+// Each runs a request whose mutations are of one view, with an outcome for each.
+func (m *Module) Each(ctx context.Context, call *op.Call, view *model.View, request save.Request) (result entitywire.BulkResult, _ error) {
+	request.Mode = save.Each
 	results, err := m.Pipeline.Save(ctx, call, request)
 	result.Items = make([]entitywire.ItemResult, len(results))
 	for i, r := range results {

@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/settings"
@@ -36,9 +38,25 @@ func (m *Module) plan(ctx context.Context, request section.Request, revision mod
 		describe(change, &plan.Preview)
 	}
 	tables := schema.NewPlan(m.runner, request.Call, plan.Draft, changes)
-	if plan.Prepare, plan.Commit, plan.Close = tables.Prepare, tables.Commit, tables.Close; request.Preview {
-		plan.Findings, err = tables.Preview(ctx)
+	plan.Prepare, plan.Close = tables.Prepare, tables.Close
+	plan.Commit = func(ctx context.Context, tx *txn.Tx) error {
+		if err := tables.Commit(ctx, tx); err != nil {
+			return err
+		}
+		found, err := m.checkModules(ctx, tx.DB(), request.Call, next, changes, false)
+		var problems fault.List
+		for _, finding := range found.Findings {
+			problems.Add(schema.Refusal(finding).At(finding.Field))
+		}
+		return cmp.Or(err, problems.Err())
 	}
+	if !request.Preview {
+		return plan, nil
+	} else if plan.Findings, err = tables.Preview(ctx); err != nil {
+		return plan, err
+	}
+	found, err := m.checkModules(ctx, m.runner.Pool, request.Call, next, changes, true)
+	plan.Findings, plan.Notes = append(plan.Findings, found.Findings...), found.Notes
 	return plan, err
 }
 

@@ -34,7 +34,7 @@ func (m *Module) compositeOperation() *op.Operation {
 	return op.Batched(op.Spec{
 		Name: "records.composite", Method: http.MethodPost, Path: "composite-mutations", Access: op.SignedIn, MaxBody: MaxCompositeBody,
 		Summary: "Save several records, all or none",
-		Errors: slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{
+		Errors: slices.Concat(ChangeErrors, ValueErrors, reasonErrors, []*fault.Code{
 			ErrBadComposite, op.ErrCannotJoin, save.ErrArchived, save.ErrAlreadyArchived, save.ErrNotArchived, save.ErrDeleteActive, save.ErrReferenced,
 		}),
 	}, m.composite)
@@ -47,7 +47,7 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 	mutations := make([]*save.Mutation, len(req.Steps))
 	for i, step := range req.Steps {
 		locate := func(e *fault.Error) *fault.Error {
-			return locateStep(e, fmt.Sprintf("Steps[%d]", i)).With("StepId", step.StepID)
+			return LocateStep(e, fmt.Sprintf("Steps[%d]", i)).With("StepId", step.StepID)
 		}
 		if problem := checkStep(step, req.Steps[:i]); problem != nil {
 			return nil, locate(problem)
@@ -86,8 +86,8 @@ func (m *Module) composite(ctx context.Context, call *op.Call, req entitywire.Co
 	return append(data, "]}"...), nil
 }
 
-// locateStep puts the problems of one save below the part of the request that asked for it.
-func locateStep(e *fault.Error, path string) *fault.Error {
+// LocateStep puts the problems of one save below the part of the request that asked for it.
+func LocateStep(e *fault.Error, path string) *fault.Error {
 	for i, problem := range e.Problems {
 		if !slices.Contains(stepMembers, problem.Field) {
 			e.Problems[i].Field = "Values." + problem.Field

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -20,7 +21,8 @@ const (
 	definitionPath  = definitionsPath + "/{key}"
 )
 
-var revisionErrors = []*fault.Code{
+// RevisionErrors lists the codes with which a change of a definition is refused.
+var RevisionErrors = []*fault.Code{
 	model.ErrNoDefinition, field.ErrBadDefinition, model.ErrDuplicate, model.ErrUnsupported, schema.ErrRecordsDisagree,
 	section.ErrConsent, op.ErrStaleRowVersion,
 }
@@ -30,11 +32,11 @@ func (m *Module) definitionOperations() []*op.Operation {
 		op.Orchestrating(op.Spec{
 			Name: "definitions.create", Method: http.MethodPost, Path: definitionsPath, Access: op.Configurators,
 			Summary: "Define a record type", Errors: []*fault.Code{field.ErrBadDefinition, model.ErrDuplicate},
-		}, op.Unprepared(m.createDefinition)),
+		}, op.Unprepared(m.Define)),
 		op.Read(op.Spec{
 			Name: "definitions.list", Method: http.MethodGet, Path: definitionsPath, Access: op.Configurators, Summary: "List the definitions",
 		}, func(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[entitywire.Definition], _ error) {
-			for _, d := range model.Part.In(call.Config).All() {
+			for _, d := range model.Part.In(call.Config).Of(model.Records) {
 				page.Items = append(page.Items, d.Declared)
 			}
 			return page, nil
@@ -43,34 +45,21 @@ func (m *Module) definitionOperations() []*op.Operation {
 			Name: "definitions.get", Method: http.MethodGet, Path: definitionPath, Access: op.Configurators,
 			Summary: "Get a definition", Errors: []*fault.Code{model.ErrNoDefinition},
 		}, func(_ context.Context, call *op.Call, _ wire.None) (entitywire.Definition, error) {
-			return storedDefinition(call, call.Param("key"))
+			return Stored(call)
 		}),
 		op.Orchestrating(op.Spec{
 			Name: "definitions.replace", Method: http.MethodPut, Path: definitionPath, Access: op.Configurators,
-			Summary: "Change a definition", Errors: revisionErrors,
-		}, op.Unprepared(func(ctx context.Context, call *op.Call, req entitywire.ReplaceRequest) (entitywire.Definition, error) {
-			revision, err := replacing(call, req.Definition)
-			if err != nil {
-				return req.Definition, err
-			}
-			return m.revise(ctx, call, revision, req.Consent)
-		})),
+			Summary: "Change a definition", Errors: RevisionErrors,
+		}, op.Unprepared(m.Redefine)),
 		op.Read(op.Spec{
 			Name: "definitions.preview", Method: http.MethodPost, Path: definitionPath + "/preview", Access: op.Configurators,
-			Summary: "Say what a change of a definition would do, and which records are in its way", Errors: revisionErrors,
-		}, func(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Preview, error) {
-			revision, err := replacing(call, declared)
-			if err != nil {
-				return entitywire.Preview{}, err
-			}
-			plan, err := m.planAlone(ctx, call, revision, true)
-			return plan.Preview, err
-		}),
+			Summary: "Say what a change of a definition would do, and which records are in its way", Errors: RevisionErrors,
+		}, m.Preview),
 		op.Orchestrating(op.Spec{
 			Name: "definitions.remove", Method: http.MethodDelete, Path: definitionPath, Access: op.Configurators,
-			Summary: "Remove a definition. It can be restored for 30 days", Errors: revisionErrors,
+			Summary: "Remove a definition. It can be restored for 30 days", Errors: RevisionErrors,
 		}, op.Unprepared(func(ctx context.Context, call *op.Call, consent entitywire.Consent) (none wire.None, _ error) {
-			old, err := storedDefinition(call, call.Param("key"))
+			old, err := Stored(call)
 			if err == nil {
 				_, err = m.revise(ctx, call, model.Revision{Remove: func(d *model.Definition) bool { return d.ID == old.ID }}, consent)
 			}
@@ -79,26 +68,59 @@ func (m *Module) definitionOperations() []*op.Operation {
 	}
 }
 
-func storedDefinition(call *op.Call, key string) (entitywire.Definition, error) {
-	view, problem := model.Part.In(call.Config).Unlimited(key, nil)
+// The functions below serve the routes of any family, which is that of the call's operation.
+
+// Stored returns the declaration in the call's path.
+func Stored(call *op.Call) (entitywire.Definition, error) {
+	family := model.FamilyOf(call.Operation.KeyPrefix)
+	view, problem := family.ViewFor(&op.Call{Caller: op.System, Config: call.Config}, call.Param("key"))
 	if problem != nil {
 		return entitywire.Definition{}, problem
 	}
 	return view.Declared, nil
 }
 
-func (m *Module) createDefinition(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Definition, error) {
-	if _, err := storedDefinition(call, declared.Key); err == nil || model.Part.In(call.Config).ByID(declared.ID) != nil {
+func checkFamily(call *op.Call, declared entitywire.Definition) error {
+	if declared.Module != nil && call.Operation.KeyPrefix == "" {
+		return strictjson.Unknown("Module")
+	}
+	return nil
+}
+
+// Define adds a definition.
+func (m *Module) Define(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Definition, error) {
+	catalog := model.Part.In(call.Config)
+	if err := checkFamily(call, declared); err != nil {
+		return declared, err
+	} else if _, absent := catalog.Unlimited(declared.Key, nil); absent == nil || catalog.ByID(declared.ID) != nil {
 		return declared, model.ErrDuplicate.New().At("Key")
 	}
 	return m.revise(ctx, call, model.Revision{Put: []entitywire.Definition{declared}}, entitywire.Consent{})
 }
 
-// replacing is the revision that puts a declaration in the place of the one in the call's path.
-func replacing(call *op.Call, declared entitywire.Definition) (model.Revision, error) {
-	old, err := storedDefinition(call, call.Param("key"))
-	if declared.Key, declared.ID = cmp.Or(declared.Key, old.Key), cmp.Or(declared.ID, old.ID); err == nil && declared.ID != old.ID {
-		err = model.ErrUnsupported.Msgf("The definition %s has the Id %s, which cannot change.", old.Key, old.ID).At("Id")
+// Redefine puts a declaration in the place of the one in the call's path.
+func (m *Module) Redefine(ctx context.Context, call *op.Call, req entitywire.ReplaceRequest) (entitywire.Definition, error) {
+	revision, err := replacing(call, req.Definition)
+	if err != nil {
+		return req.Definition, err
 	}
-	return model.Revision{Put: []entitywire.Definition{declared}}, err
+	return m.revise(ctx, call, revision, req.Consent)
+}
+
+// Preview says what Redefine would do.
+func (m *Module) Preview(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Preview, error) {
+	revision, err := replacing(call, declared)
+	if err != nil {
+		return entitywire.Preview{}, err
+	}
+	plan, err := m.planAlone(ctx, call, revision, true)
+	return plan.Preview, err
+}
+
+func replacing(call *op.Call, declared entitywire.Definition) (model.Revision, error) {
+	old, err := Stored(call)
+	if declared.Key, declared.ID = cmp.Or(declared.Key, old.Key), cmp.Or(declared.ID, old.ID); err == nil && declared.ID != old.ID {
+		err = model.ErrUnsupported.Msgf("%s has the Id %s, which cannot change.", call.Param("key"), old.ID).At("Id")
+	}
+	return model.Revision{Put: []entitywire.Definition{declared}}, cmp.Or(err, checkFamily(call, declared))
 }

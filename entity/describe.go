@@ -26,23 +26,25 @@ func describe(change model.Change, preview *entitywire.Preview) {
 	old, next := change.Old, change.New
 	switch {
 	case next == nil:
-		remove("definition " + old.Key)
+		remove(old.Title())
 		return
 	case old == nil:
-		say("create definition %s", next.Key)
+		say("create %s", next.Title())
 		return
 	case old.Key != next.Key:
-		say("rename definition %s to %s", old.Key, next.Key)
+		say("rename %s to %s", old.Title(), next.Family.NameOf(next.Key))
 	}
-	if members := differing(change.Was, next.Declared); members != "" {
-		say("change definition %s: %s", next.Key, members)
+	if members := differing(change.Was, next.Declared); members != "" && !next.InModule() {
+		say("change %s: %s", next.Title(), members)
 	} else if old.Key == next.Key {
-		say("change definition %s", next.Key)
+		say("change %s", next.Title())
 	}
 	before, after := byID(change.Was.Fields), byID(next.Declared.Fields)
 	for _, f := range next.AllFields() {
 		was := old.ColumnByID(f.ID)
-		if was == nil {
+		if f.OfModule() {
+			continue
+		} else if was == nil {
 			say("add field %s.%s", next.Key, f.Path())
 			continue
 		}
@@ -57,7 +59,9 @@ func describe(change model.Change, preview *entitywire.Preview) {
 		}
 	}
 	for _, f := range change.Removed() {
-		remove("field " + next.Key + "." + f.Path())
+		if !f.OfModule() { // Its module makes sure that no record has a value there.
+			remove("field " + next.Key + "." + f.Path())
+		}
 	}
 }
 

@@ -31,6 +31,7 @@ type Module struct {
 	Dependents []Dependent
 	// Resources has the module as its first owner.
 	Resources *resource.Registry
+	shelves   []Shelf
 	runner    *txn.Runner
 	reader    *query.Reader
 	clock     func() time.Time
@@ -41,7 +42,8 @@ func New(runner *txn.Runner, clock func() time.Time) *Module {
 	config.Register(runner.Config, model.Part, schema.Load)
 	reader := query.NewReader(runner.Pool, runner.Config)
 	m := &Module{Pipeline: save.NewPipeline(runner, reader), runner: runner, reader: reader, clock: clock}
-	m.Resources = &resource.Registry{Owners: []resource.Owner{m}}
+	m.Resources = &resource.Registry{Owners: []resource.Owner{owner{m, model.Records}}}
+	m.shelves = []Shelf{definitionShelf}
 	m.Pipeline.Follow(m.dropAttached)
 	return m
 }
@@ -73,7 +75,7 @@ func AccessDigest(snapshot *config.Snapshot, definitionID string) string {
 func UserOfRole(snapshot *config.Snapshot, role string) string {
 	for _, d := range model.Part.In(snapshot).All() {
 		if d.NamesRole(role) {
-			return "the definition " + d.Key
+			return "the " + d.Title()
 		}
 	}
 	return ""

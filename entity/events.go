@@ -2,6 +2,7 @@ package entity
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,7 +27,10 @@ import (
 // About implements events.Owner.
 func (m *Module) About(entry *wire.LogEntry) (ref events.Ref, owns bool) {
 	if entry.Kind != save.AssignmentKind {
-		return events.Ref{Context: entry.Context, ID: entry.RecordID}, strings.HasPrefix(entry.Kind, model.LogPrefix)
+		return events.Ref{Context: entry.Context, ID: entry.RecordID}, slices.ContainsFunc(model.Families(), func(f *model.Family) bool {
+			verb, starts := strings.CutPrefix(entry.Kind, f.Category)
+			return starts && strings.HasPrefix(verb, ".")
+		})
 	}
 	var detail save.AssignmentDetail
 	id, err := uuid.Parse(entry.Context)
@@ -34,10 +38,13 @@ func (m *Module) About(entry *wire.LogEntry) (ref events.Ref, owns bool) {
 	return events.Ref{Context: detail.DefinitionID, ID: id}, owns
 }
 
-// Context implements events.Owner.
+// Context implements events.Owner. A module's definition is named as "board:support" or, if no
+// other has that key, as "support".
 func (m *Module) Context(call *op.Call, key string) string {
-	if view, problem := model.ViewFor(call, key); problem == nil {
-		return view.ID
+	for _, family := range model.Families() {
+		if view, problem := family.ViewFor(call, family.NameOf(key)); problem == nil {
+			return view.ID
+		}
 	}
 	return ""
 }
@@ -146,7 +153,7 @@ func (l *loaded) Show(ctx context.Context, call *op.Call, ref events.Ref, entry 
 		return nil, nil, err
 	}
 	view := d.Through(call.Names).For(call.Caller)
-	resource := &eventwire.Resource{Kind: eventwire.EntityInstance, Context: view.Key, ID: ref.ID}
+	resource := view.Resource(ref.ID)
 	if entry == nil {
 		return resource, nil, nil
 	} else if entry.Kind == save.AssignmentKind {
@@ -177,5 +184,5 @@ func showAssignment(view *model.View, resource *eventwire.Resource, entry *wire.
 // AppendChange writes the members Kind, Reason, Old and New for one entry of a record's history.
 func (m *Module) AppendChange(ctx context.Context, dst []byte, view *model.View, entry *wire.LogEntry) ([]byte, error) {
 	before, after, err := m.reader.Around(ctx, view, entry)
-	return view.AppendSave(dst, entitywire.SaveKind(strings.TrimPrefix(entry.Kind, model.LogPrefix)), entry.Reason, before, after), err
+	return view.AppendSave(dst, view.Family.Verb(entry.Kind), entry.Reason, before, after), err
 }

@@ -90,7 +90,9 @@ func TestDeleteWaitsForASaveThatRefersToItsRecord(t *testing.T) {
 	customer := ws.Create("customer", Values{})
 	onWrite(ws, "ticket", "DEFERRED", waitAtGate)
 	open := ws.DB.Hold(`SELECT ` + gate)
-	create := Later(func() *Answer { return ws.TryCreate("ticket", Values{"title": "a", "customer": customer.ID}) })
+	create := Later(func() *Answer { // A single save would give up its wait, and start again.
+		return ws.Composite(CreateStep("ticket", Values{"title": "a", "customer": customer.ID}), CreateStep("customer", Values{}))
+	})
 	ws.DB.AwaitWaiters(1)
 	archived := ws.Archive(customer)
 	deletion := Later(func() *Answer { return ws.TryDelete(archived) })

@@ -39,7 +39,7 @@ func (m *Module) mergeOperation() *op.Operation {
 	return op.Batched(op.Spec{
 		Name: "records.merge", Method: http.MethodPost, Path: recordsPath + "/merge", Access: op.SignedIn,
 		Summary: "Point every reference to the sources at the target, give it their comments, files and tags, and archive them",
-		Errors:  slices.Concat(changeErrors, valueErrors, reasonErrors, []*fault.Code{ErrBadMerge, save.ErrMergeBlocked, ErrMergeSize, save.ErrArchived}),
+		Errors:  slices.Concat(ChangeErrors, ValueErrors, reasonErrors, []*fault.Code{ErrBadMerge, save.ErrMergeBlocked, ErrMergeSize, save.ErrArchived}),
 	}, m.merge)
 }
 
@@ -57,7 +57,7 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 			if e.Problems[0].Field == "Reason" { // The request has one for all.
 				return e
 			}
-			return locateStep(e, path)
+			return LocateStep(e, path)
 		}
 	}
 	var sources []*save.Mutation
@@ -81,7 +81,7 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 	// With every writer of a referring definition kept out, no new reference can slip past.
 	request := save.Request{Only: view, OnlyAt: len(sources), Exclusive: []*model.Definition{view.Definition}, Refusal: view.CheckVersion(req.Expect)}
 	for _, d := range view.Catalog.All() {
-		if d != view.Definition && referrersSQL(d, view.ID) != "" {
+		if d != view.Definition && referrersSQL(d, repoint) != "" {
 			request.Exclusive = append(request.Exclusive, d)
 		}
 	}
@@ -97,10 +97,10 @@ func (m *Module) merge(ctx context.Context, call *op.Call, req entitywire.MergeR
 }
 
 // referrersSQL writes the query for the ids of d's records that refer to one of the target's in $1, or "".
-func referrersSQL(d *model.Definition, targetID string) string {
+func referrersSQL(d *model.Definition, repoint *save.Repoint) string {
 	var queries []string
 	for _, f := range d.AllFields() {
-		if f.Type == entitywire.Reference && f.TargetID == targetID {
+		if repoint.Covers(f) {
 			id := map[bool]string{true: "id", false: "owner_id"}[f.Owner == nil]
 			queries = append(queries, "SELECT DISTINCT "+id+" FROM "+d.ShapeOf(f).Table+" WHERE "+f.Column+" = ANY($1)")
 		}
@@ -110,7 +110,7 @@ func referrersSQL(d *model.Definition, targetID string) string {
 
 func findReferrers(ctx context.Context, db pg.Querier, call *op.Call, definitions []*model.Definition, repoint *save.Repoint, reason string) (found []*save.Mutation, _ error) {
 	for _, d := range definitions {
-		sql := referrersSQL(d, repoint.Definition)
+		sql := referrersSQL(d, repoint)
 		if sql == "" {
 			continue
 		}
@@ -121,7 +121,7 @@ func findReferrers(ctx context.Context, db pg.Querier, call *op.Call, definition
 		}
 		view := d.Own().For(call.Caller)
 		refersUnseen := slices.ContainsFunc(d.AllFields(), func(f *field.Field) bool {
-			return f.Type == entitywire.Reference && f.TargetID == repoint.Definition && !view.Sees(f)
+			return repoint.Covers(f) && !view.Sees(f)
 		})
 		for _, id := range ids {
 			if d.ID == repoint.Definition && (id == repoint.To || slices.Contains(repoint.From, id)) {

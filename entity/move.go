@@ -35,7 +35,7 @@ var beforeAll = strings.Repeat("0", model.RankPrefix)
 func (m *Module) moveOperation() *op.Operation {
 	return op.Batched(op.Spec{
 		Name: "records.move", Method: http.MethodPost, Path: recordPath + "/move", Access: op.SignedIn,
-		Summary: "Give a record its place in the manual order", Errors: slices.Concat(changeErrors, []*fault.Code{ErrNoOrder, ErrNeighbour, save.ErrArchived}),
+		Summary: "Give a record its place in the manual order", Errors: slices.Concat(ChangeErrors, []*fault.Code{ErrNoOrder, ErrNeighbour, save.ErrArchived}),
 	}, func(ctx context.Context, call *op.Call, req entitywire.MoveRequest) (encodedRecord, error) {
 		view, id, err := namedRecord(call)
 		switch {
@@ -47,39 +47,41 @@ func (m *Module) moveOperation() *op.Operation {
 			return nil, ErrNoOrder
 		}
 		plan := func(ctx context.Context, db pg.Querier) ([]*save.Mutation, error) {
-			key, err := mover{db, call, view, id}.place(ctx, req)
+			key, err := Mover{db, call, view, id, "TRUE"}.Place(ctx, req)
 			return []*save.Mutation{{Kind: entitywire.SaveUpdate, View: view, ID: id, RowVersion: req.RowVersion, Rank: value.OfText(key), Expect: req.Expect}}, err
 		}
 		return m.saveRecord(ctx, call, view, req.Show, save.Request{Plan: plan, Exclusive: []*model.Definition{view.Definition}, Only: view})
 	})
 }
 
-// mover finds one record's new rank, while nobody else writes its definition.
-type mover struct {
-	db   pg.Querier
-	call *op.Call
-	view *model.View
-	id   uuid.UUID
+// Mover finds one record's new rank, while nobody else places one beside a neighbour.
+type Mover struct {
+	DB   pg.Querier
+	Call *op.Call
+	View *model.View
+	ID   uuid.UUID
+	// Among is the condition, on the alias r, of the records that it is ordered among.
+	Among string
 }
 
-func (m mover) rank() string { return m.view.Columns[model.SlotRank].SQL("r") }
+func (m Mover) rank() string { return m.View.Columns[model.SlotRank].SQL("r") }
 
 // first returns the rank of the first other record that meets a condition, or "".
-func (m mover) first(ctx context.Context, condition, direction string, args pg.Args) (key string, _ error) {
-	sql := "SELECT " + m.rank() + " FROM " + m.view.Table + " r WHERE r.id <> " + args.Bind(m.id, "uuid") + " AND " + condition +
+func (m Mover) first(ctx context.Context, condition, direction string, args pg.Args) (key string, _ error) {
+	sql := "SELECT " + m.rank() + " FROM " + m.View.Table + " r WHERE r.id <> " + args.Bind(m.ID, "uuid") + " AND " + m.Among + " AND " + condition +
 		" ORDER BY " + m.rank() + direction + " LIMIT 1"
-	if err := m.db.QueryRow(ctx, sql, args...).Scan(&key); !errors.Is(err, pgx.ErrNoRows) {
+	if err := m.DB.QueryRow(ctx, sql, args...).Scan(&key); !errors.Is(err, pgx.ErrNoRows) {
 		return key, err
 	}
 	return "", nil
 }
 
-func (m mover) neighbour(ctx context.Context, id uuid.UUID, member string) (string, error) {
+func (m Mover) neighbour(ctx context.Context, id uuid.UUID, member string) (string, error) {
 	if id == uuid.Nil {
 		return "", nil
 	}
 	args := pg.Args{id}
-	condition := "r.id = $1 AND " + m.view.AllowsSQL(m.call, entitywire.View, "r", &args)
+	condition := "r.id = $1 AND " + m.View.AllowsSQL(m.Call, entitywire.View, "r", &args)
 	key, err := m.first(ctx, condition, "", args)
 	if err == nil && key == "" {
 		err = ErrNeighbour.New().At(member)
@@ -87,8 +89,8 @@ func (m mover) neighbour(ctx context.Context, id uuid.UUID, member string) (stri
 	return key, err
 }
 
-// place returns a rank directly after AfterID or, without that, directly before BeforeID.
-func (m mover) place(ctx context.Context, req entitywire.MoveRequest) (string, error) {
+// Place returns a rank directly after AfterID or, without that, directly before BeforeID.
+func (m Mover) Place(ctx context.Context, req entitywire.MoveRequest) (string, error) {
 	lower, err := m.neighbour(ctx, req.AfterID, "AfterId")
 	if err != nil {
 		return "", err
@@ -121,21 +123,21 @@ func (m mover) place(ctx context.Context, req entitywire.MoveRequest) (string, e
 	if err := m.spread(ctx, prefix); err != nil {
 		return "", err
 	}
-	return m.place(ctx, req)
+	return m.Place(ctx, req)
 }
 
 // spread gives short ranks, in the same order, to the records that were moved to after one number.
 // A rank is the host's own, so that makes no new versions.
-func (m mover) spread(ctx context.Context, prefix string) error {
-	rows, _ := m.db.Query(ctx, "SELECT r.id FROM "+m.view.Table+" r WHERE "+m.rank()+" > $1 AND "+m.rank()+" < $1 || '~' ORDER BY "+m.rank(), prefix)
+func (m Mover) spread(ctx context.Context, prefix string) error {
+	rows, _ := m.DB.Query(ctx, "SELECT r.id FROM "+m.View.Table+" r WHERE r.id <> $2 AND "+m.rank()+" > $1 AND "+m.rank()+" < $1 || '~' ORDER BY "+m.rank(), prefix, m.ID)
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
 	if err != nil {
 		return err
 	}
 	suffixes, err := rank.Spread("", "", len(ids))
 	if err == nil {
-		_, err = m.db.Exec(ctx, `
-			UPDATE `+m.view.Table+` r SET rank = $1 || new.suffix
+		_, err = m.DB.Exec(ctx, `
+			UPDATE `+m.View.Table+` r SET rank = $1 || new.suffix
 			FROM unnest($2::uuid[], $3::text[]) AS new (id, suffix) WHERE r.id = new.id`, prefix, pg.IDs(ids), suffixes)
 	}
 	return err

@@ -107,7 +107,7 @@ func ofRecord[Req, Resp any](handle func(context.Context, *op.Call, *model.View,
 
 // namedView finds the definition in the call's path.
 func namedView(call *op.Call) (*model.View, error) {
-	view, problem := model.ViewFor(call, call.Param("key"))
+	view, problem := model.ViewInPath(call)
 	if problem != nil {
 		return nil, problem
 	}

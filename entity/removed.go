@@ -9,6 +9,7 @@ import (
 
 	"encoding/json/v2"
 
+	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/schema"
 	"github.com/purlin/purlin/internal/fault"
@@ -28,7 +29,7 @@ func (m *Module) removedOperations() []*op.Operation {
 		}, listRemoved),
 		op.Orchestrating(op.Spec{
 			Name: "removed.restore", Method: http.MethodPost, Path: "admin/removed/{id}/restore", Access: op.Configurators,
-			Summary: "Bring back a field or a definition with its values", Errors: append([]*fault.Code{ErrNotRestorable}, revisionErrors...),
+			Summary: "Bring back a field or a definition with its values", Errors: append([]*fault.Code{ErrNotRestorable}, RevisionErrors...),
 		}, op.Unprepared(m.restore)),
 	}
 }
@@ -43,6 +44,9 @@ func listRemoved(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[
 		}
 		if err := json.Unmarshal(r.Declaration, &declared); err != nil {
 			return page, err
+		}
+		if r.FieldID != "" && field.IsModuleKey(declared.Fields[0].Key) {
+			continue
 		}
 		item := entitywire.Removed{ID: r.DefinitionID, Definition: declared.Key, RemovedAt: r.At.UTC(), KeptUntil: r.At.Add(schema.KeepRemoved).UTC()}
 		if r.FieldID != "" {

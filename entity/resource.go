@@ -10,21 +10,38 @@ import (
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/entity/save"
+	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
-	"github.com/purlin/purlin/sdk/wire/eventwire"
 )
+
+// ErrClosed reports a change to a record that its module has closed.
+var ErrClosed = fault.Conflict("instances.closed", "The item is closed. Reopen it before you change it.")
 
 // actionFor gives the action that a statement must allow for each use of a record.
 var actionFor = map[resource.Use]entitywire.Action{
 	resource.Read: entitywire.View, resource.Comment: entitywire.Comment, resource.Attach: entitywire.Attach, resource.Detach: entitywire.Attach, resource.Tag: entitywire.Tag,
 }
 
+// owner is the resource.Owner of one family's records.
+type owner struct {
+	*Module
+	family *model.Family
+}
+
 // Kind implements resource.Owner.
-func (m *Module) Kind() string { return eventwire.EntityInstance }
+func (o owner) Kind() string { return o.family.Kind }
+
+// Context implements resource.Owner.
+func (o owner) Context(call *op.Call, key string) string {
+	if view, problem := o.family.ViewFor(call, key); problem == nil {
+		return view.ID
+	}
+	return ""
+}
 
 // Has implements resource.Owner.
 func (m *Module) Has(call *op.Call, contextID string) bool {
@@ -39,7 +56,7 @@ func (m *Module) Scope(call *op.Call, contextID string) *resource.Scope {
 		return nil
 	}
 	return &resource.Scope{
-		Context: contextID, Kind: m.Kind(), Key: view.Key, Tagged: view.Declared.Tags, Whole: view.AllowsAll(call, entitywire.View),
+		Context: contextID, Kind: view.Family.Kind, Key: view.Name(), Tagged: view.Declared.Tags, Whole: view.AllowsAll(call, entitywire.View),
 		From: func(alias string, args *pg.Args) string {
 			return view.Table + " " + alias + " WHERE " + view.AllowsSQL(call, entitywire.View, alias, args)
 		},
@@ -48,7 +65,8 @@ func (m *Module) Scope(call *op.Call, contextID string) *resource.Scope {
 
 // Open implements resource.Owner.
 func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resource.Ref, need resource.Need) (opened resource.Opened, _ error) {
-	view, operation := model.Part.In(call.Config).ByID(ref.Context).Through(call.Names), model.LogPrefix+string(need.Use)
+	view := model.Part.In(call.Config).ByID(ref.Context).Through(call.Names)
+	operation := view.Family.Operation(entitywire.SaveKind(need.Use))
 	send := func(queue func(*pgx.Batch)) error {
 		if tx != nil {
 			queue(tx.Batch)
@@ -89,6 +107,8 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 		return opened, nil
 	case row.Archived() && !need.EvenClosed:
 		return opened, save.ErrArchived
+	case view.IsClosed(row) && need.Use == resource.Tag && !need.EvenClosed:
+		return opened, ErrClosed
 	case need.Unlocked:
 		return opened, nil
 	}
@@ -97,7 +117,7 @@ func (m *Module) Open(ctx context.Context, call *op.Call, tx *txn.Tx, ref resour
 
 func (m *Module) opened(view *model.View, id uuid.UUID, row model.Row) resource.Opened {
 	return resource.Opened{
-		Context: view.ID, ID: id, Named: eventwire.Resource{Kind: m.Kind(), Context: view.Key, ID: id},
+		Context: view.ID, ID: id, Named: *view.Resource(id),
 		Tagged: view.Declared.Tags, Number: row[model.SlotNumber].Int(),
 	}
 }

@@ -38,7 +38,7 @@ func (m *Module) responsibilityOperations() []*op.Operation {
 		op.Transactional(op.Spec{
 			Name: "responsibilities.replace", Method: http.MethodPut, Path: path + "/{field}", Access: op.SignedIn,
 			Summary: "Replace the present and future assignments of one responsibility",
-			Errors: slices.Concat(changeErrors, reasonErrors, []*fault.Code{
+			Errors: slices.Concat(ChangeErrors, reasonErrors, []*fault.Code{
 				ErrNoResponsibility, assignment.ErrInvalid, field.ErrReference, field.ErrRequired, field.ErrReadOnly, save.ErrArchived,
 			}),
 		}, m.assign),
@@ -91,6 +91,7 @@ type assigning struct {
 	row      model.Row
 	linked   query.Linked
 	subjects save.Subjects
+	governed save.Aside
 }
 
 // assign may take the record out of the caller's own access: that is a handover. Its result has
@@ -102,8 +103,10 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	}
 	wanted, malformed := assignment.Read(req.Subjects)
 	a := &assigning{call: call, tx: tx, view: view}
-	m.LockForGuard(call, tx, view.Definition, entitywire.RecordAssign)
-	if err := a.lock(ctx, id, wanted); err != nil {
+	operation := view.Family.Operation(entitywire.SaveKind(entitywire.Assign))
+	m.LockForGuard(call, tx, view.Definition, operation)
+	a.governed = m.Pipeline.Aside(call, tx, view, id, &a.linked, func() { tx.Batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id) })
+	if err := a.admit(ctx, id, wanted); err != nil {
 		return result, err
 	}
 	version, err := assignment.Version(ctx, tx.DB(), view.ID, id)
@@ -126,23 +129,25 @@ func (m *Module) assign(ctx context.Context, call *op.Call, tx *txn.Tx, req wire
 	}
 	if change.New, err = a.replace(ctx, f, wanted); err != nil || change.New.Equal(change.Old.Open(call.Now)) {
 		return wire.Assigned{RowVersion: req.RowVersion}, err
-	} else if err := m.Guard(ctx, call, tx, view.Definition, a.row, entitywire.RecordAssign); err != nil {
+	} else if err := m.Guard(ctx, call, tx, view.Definition, a.row, operation); err != nil {
 		return result, err
 	} else if err := a.settle(ctx, func() error { return a.check(f, change.New) }); err != nil {
 		return result, err
 	}
-	assignment.Queue(tx.Batch, view.Table, change)
 	entry, after := save.AssignmentEntry(call, view.Definition, f, change), slices.Clone(a.row)
 	after[f.Slot] = change.New.Value()
+	if err := a.governed.Judge(ctx, a.row, after); err != nil {
+		return result, err
+	}
+	assignment.Queue(tx.Batch, view.Table, change)
 	entry.Before = view.Before(a.row, after)
 	tx.Log(entry)
 	return wire.Assigned{RowVersion: pg.Version(change.Version)}, nil
 }
 
-// lock takes the record as a save does, and admits the caller.
-func (a *assigning) lock(ctx context.Context, id uuid.UUID, wanted assignment.List) error {
+// admit reads the record, and admits the caller.
+func (a *assigning) admit(ctx context.Context, id uuid.UUID, wanted assignment.List) error {
 	view, batch := a.view, a.tx.Batch
-	batch.Queue(`SELECT FROM `+view.Table+` WHERE id = $1 FOR NO KEY UPDATE`, id)
 	batch.Queue(query.ByIDs(view.Definition, view.Whole.SQL), pg.IDs([]uuid.UUID{id})).Query(view.Whole.Each(func(row model.Row, _ [][]byte) { a.row = row }))
 	a.subjects.Want(wanted.Subjects()...)
 	a.subjects.Queue(batch)
@@ -157,6 +162,8 @@ func (a *assigning) lock(ctx context.Context, id uuid.UUID, wanted assignment.Li
 			return view.Forbidden(entitywire.Assign)
 		case a.row.Archived():
 			return save.ErrArchived
+		case view.IsClosed(a.row):
+			return ErrClosed
 		}
 		return nil
 	})

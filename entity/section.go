@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -11,29 +12,47 @@ import (
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/section"
+	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-const folder = "entities/"
+var definitionShelf = Shelf{
+	Family: model.Records, Folder: "entities/", Document: reflect.TypeFor[entitywire.Definition](),
+	Read: func(name, content string) (declared entitywire.Definition, _ *section.Document, _ *fault.Error) {
+		document, problem := section.Decode(name, content, &declared)
+		if problem == nil && declared.Module != nil {
+			problem = document.Locate(strictjson.Unknown("Module"))
+		}
+		return declared, document, problem
+	},
+	Write: func(declared entitywire.Definition) any { return declared },
+}
 
 func itemID(definitionID string) string { return "definition " + definitionID }
 
-func fileName(d *model.Definition) string { return folder + d.Key + ".yaml" }
-
-// Owns implements section.Section: each definition is a YAML file under entities/.
-func (m *Module) Owns(path string) bool {
-	return strings.HasPrefix(path, folder) && section.IsYAML(path)
+func (s Shelf) fileName(d *model.Definition) string {
+	return s.Folder + s.Family.NameOf(d.Key) + ".yaml"
 }
+
+// shelfOf returns the place of the shelf that a file is on, or -1.
+func (m *Module) shelfOf(path string) int {
+	return slices.IndexFunc(m.shelves, func(s Shelf) bool { return strings.HasPrefix(path, s.Folder) && section.IsYAML(path) })
+}
+
+// Owns implements section.Section.
+func (m *Module) Owns(path string) bool { return m.shelfOf(path) >= 0 }
 
 // Plan implements section.Section. A definition that came from files before, and is in none now, is removed.
 func (m *Module) Plan(ctx context.Context, request section.Request) (section.Plan, error) {
 	var problems fault.List
-	names := slices.Sorted(maps.Keys(request.Files))
+	names := slices.SortedFunc(maps.Keys(request.Files), func(a, b string) int { // An anchor needs its target's id.
+		return cmp.Or(m.shelfOf(a)-m.shelfOf(b), strings.Compare(a, b))
+	})
 	declarations, documents, fileOf := make([]entitywire.Definition, len(names)), make([]*section.Document, len(names)), map[string]string{}
 	for i, name := range names {
 		var problem *fault.Error
-		documents[i], problem = section.Decode(name, request.Files[name], &declarations[i])
+		declarations[i], documents[i], problem = m.shelves[m.shelfOf(name)].Read(name, request.Files[name])
 		if key := declarations[i].Key; problem == nil && key != "" && fileOf[key] != "" {
 			problem = documents[i].Locate(model.ErrDuplicate.Msgf("%s defines %s too.", fileOf[key], key).At("Key"))
 		}
@@ -70,17 +89,19 @@ func locateRecordsDisagree(err error, declarations []entitywire.Definition, docu
 	return located.Err()
 }
 
-func portable(d *model.Definition) entitywire.Definition {
+func (s Shelf) portable(d *model.Definition) any {
 	declared := d.Declared
 	declared.RowVersion = ""
-	return declared
+	return s.Write(declared)
 }
 
 // Items implements section.Section.
 func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
 	items := map[string]section.Item{}
-	for _, d := range model.Part.In(snapshot).All() {
-		items[itemID(d.ID)] = section.Item{Name: "definition " + d.Key, State: portable(d), File: fileName(d)}
+	for _, s := range m.shelves {
+		for _, d := range model.Part.In(snapshot).Of(s.Family) {
+			items[itemID(d.ID)] = section.Item{Name: d.Title(), State: s.portable(d), File: s.fileName(d)}
+		}
 	}
 	return items
 }
@@ -88,9 +109,11 @@ func (m *Module) Items(snapshot *config.Snapshot) map[string]section.Item {
 // Export implements section.Section.
 func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (_ map[string]string, err error) {
 	files := map[string]string{}
-	for _, d := range model.Part.In(snapshot).All() {
-		if files[fileName(d)], err = section.Encode("definition", 1, portable(d)); err != nil {
-			return nil, err
+	for _, s := range m.shelves {
+		for _, d := range model.Part.In(snapshot).Of(s.Family) {
+			if files[s.fileName(d)], err = section.Encode(s.Family.Noun, 1, s.portable(d)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return files, nil
@@ -98,5 +121,9 @@ func (m *Module) Export(_ context.Context, snapshot *config.Snapshot) (_ map[str
 
 // Schemas implements section.Section.
 func (m *Module) Schemas() map[string]reflect.Type {
-	return map[string]reflect.Type{"definition": reflect.TypeFor[entitywire.Definition]()}
+	types := map[string]reflect.Type{}
+	for _, s := range m.shelves {
+		types[s.Family.Noun] = s.Document
+	}
+	return types
 }

@@ -7,8 +7,11 @@ import (
 
 	"encoding/json/v2"
 
+	"github.com/google/uuid"
+
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
+	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/fault"
@@ -17,17 +20,17 @@ import (
 )
 
 var (
-	valueErrors = slices.Concat(field.Errors, []*fault.Code{
+	ValueErrors = slices.Concat(field.Errors, []*fault.Code{
 		model.ErrNoDefinition, model.ErrStaleDefinition, model.ErrUnknownField, save.ErrDuplicate, save.ErrTooLargeToIndex, save.ErrCycle,
 		model.ErrHiddenValue, assignment.ErrInvalid,
 	})
-	changeErrors = []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
+	ChangeErrors = []*fault.Code{model.ErrNoDefinition, model.ErrNoRecord, op.ErrRowVersionRequired, op.ErrStaleRowVersion}
 	reasonErrors = []*fault.Code{save.ErrReasonRequired, save.ErrReasonTooLong}
 )
 
 func (m *Module) writeOperations() []*op.Operation {
 	lifecycle := func(kind entitywire.SaveKind, spec op.Spec) *op.Operation {
-		spec.Access, spec.Errors = op.SignedIn, slices.Concat(changeErrors, reasonErrors, spec.Errors)
+		spec.Access, spec.Errors = op.SignedIn, slices.Concat(ChangeErrors, reasonErrors, spec.Errors)
 		return op.Batched(spec, func(ctx context.Context, call *op.Call, req entitywire.LifecycleRequest) (encodedRecord, error) {
 			return m.change(ctx, call, req.Show, &save.Mutation{Kind: kind, RowVersion: req.RowVersion, Reason: req.Reason, Expect: req.Expect})
 		})
@@ -35,11 +38,11 @@ func (m *Module) writeOperations() []*op.Operation {
 	return []*op.Operation{
 		op.Batched(op.Spec{
 			Name: "records.create", Method: http.MethodPost, Path: recordsPath, Access: op.SignedIn,
-			Summary: "Create a record", Errors: valueErrors,
+			Summary: "Create a record", Errors: ValueErrors,
 		}, ofView(m.create)),
 		op.Batched(op.Spec{
 			Name: "records.update", Method: http.MethodPatch, Path: recordPath, Access: op.SignedIn,
-			Summary: "Change some of a record's values", Errors: slices.Concat(changeErrors, valueErrors, []*fault.Code{save.ErrArchived}),
+			Summary: "Change some of a record's values", Errors: slices.Concat(ChangeErrors, ValueErrors, []*fault.Code{save.ErrArchived}),
 		}, func(ctx context.Context, call *op.Call, req entitywire.UpdateRequest) (encodedRecord, error) {
 			return m.change(ctx, call, req.Show, &save.Mutation{Kind: entitywire.SaveUpdate, RowVersion: req.RowVersion, Values: req.Values, Expect: req.Expect})
 		}),
@@ -57,7 +60,7 @@ func (m *Module) writeOperations() []*op.Operation {
 		}),
 		op.Read(op.Spec{
 			Name: "records.validate", Method: http.MethodPost, Path: recordsPath + "/validate", Access: op.SignedIn,
-			Summary: "Try a create or an update, and get its values and all its errors", Errors: changeErrors,
+			Summary: "Try a create or an update, and get its values and all its errors", Errors: ChangeErrors,
 		}, ofView(m.dryRun)),
 	}
 }
@@ -81,13 +84,13 @@ func (m *Module) saveRecord(ctx context.Context, call *op.Call, view *model.View
 	if err != nil {
 		return nil, err
 	}
-	return m.appendResult(ctx, make([]byte, 0, model.RecordRoom), call, view, show, results[0]), nil
+	return m.Answer(ctx, call, view, show, results[0]), nil
 }
 
 // appendResult cannot fail, since the write is done.
 func (m *Module) appendResult(ctx context.Context, dst []byte, call *op.Call, view *model.View, show entitywire.Show, result save.Result) []byte {
 	if result.Row != nil {
-		next, err := m.reader.Next(ctx, call, view, show, result.Row)
+		next, err := m.next(ctx, call, view, show, result)
 		if dst = view.AppendRecord(dst, result.Row); err != nil {
 			call.Warn(op.WarnWithheld.Msgf("The write is done, but its Actions could not be worked out. Read the record again."))
 			return dst
@@ -98,6 +101,17 @@ func (m *Module) appendResult(ctx context.Context, dst []byte, call *op.Call, vi
 		call.Warn(op.WarnWithheld.New())
 	}
 	return model.AppendBare(dst, result.ID, result.Version)
+}
+
+func (m *Module) next(ctx context.Context, call *op.Call, view *model.View, show entitywire.Show, result save.Result) (query.Next, error) {
+	if call.Replayed {
+		return m.reader.Next(ctx, call, view, show, result.Row)
+	}
+	next, err := m.reader.Actions(ctx, call, view, show, result.Row)
+	if f := view.AnchorOf(result.Row); result.Anchor != nil && view.Linked(f) != nil {
+		next.Targets = map[uuid.UUID][]byte{result.ID: view.Linked(f).AppendRecord(make([]byte, 0, model.RecordRoom), result.Anchor)}
+	}
+	return next, err
 }
 
 func (m *Module) dryRun(ctx context.Context, call *op.Call, view *model.View, req *entitywire.DryRunRequest) (op.Encoded[entitywire.DryRun], error) {

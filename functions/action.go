@@ -29,6 +29,8 @@ func (a *active) addAction(f *function) error {
 	switch {
 	case !slices.Contains(f.Scope.Enum(), f.Scope):
 		return errors.New("it has no scope")
+	case model.FamilyOf(f.Entity) != model.Records:
+		return errors.New("an action is for records, so declare it for the board's target")
 	case f.Scope == functionwire.Global && f.AlsoArchived:
 		return errors.New("a global action takes no sdk.AlsoArchived")
 	case f.Scope == functionwire.Global:

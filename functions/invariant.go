@@ -34,11 +34,11 @@ var placeholder = regexp.MustCompile(`\{(\w+)\}`)
 
 func functionOperation(key string) string { return functionwire.FunctionCategory + "." + key }
 
-// operations lists everything that the build's invariants can guard.
-func (a *active) operations() []string {
-	all := entitywire.RecordOperations()
+// operations lists everything that the build's invariants can guard on the records of a family.
+func (a *active) operations(family *model.Family) []string {
+	all := family.Operations()
 	for _, f := range a.Functions {
-		if !slices.Contains([]functionwire.Kind{functionwire.BeforeSave, functionwire.Validation, functionwire.Invariant}, f.Kind) {
+		if family == model.Records && !slices.Contains([]functionwire.Kind{functionwire.BeforeSave, functionwire.Validation, functionwire.Invariant}, f.Kind) {
 			all = append(all, functionOperation(f.Key))
 		}
 	}
@@ -55,15 +55,16 @@ func (a *active) addInvariant(f *function) error {
 	if err := cmp.Or(a.bind(f), a.compileForm(f)); err != nil {
 		return err
 	}
-	return cmp.Or(f.expandOperations(a.operations()), f.checkDenials())
+	return cmp.Or(f.expandOperations(a.operations(model.FamilyOf(f.Entity))), f.checkDenials())
 }
 
 // expandOperations refuses a name that covers nothing, as a misspelt one would guard nothing.
 func (f *function) expandOperations(known []string) error {
+	family := model.FamilyOf(f.Entity)
 	for _, pattern := range f.Guards {
-		if pattern != functionOperation("*") && !slices.ContainsFunc(known, func(operation string) bool { return covers(pattern, operation) }) {
-			return fmt.Errorf("it guards %s, which is none of %s, record.*, function.*, or function. and the key of a function that is no hook",
-				fault.Quote(pattern), fault.Choices(entitywire.RecordOperations()))
+		if (pattern != functionOperation("*") || family != model.Records) && !slices.ContainsFunc(known, func(operation string) bool { return covers(pattern, operation) }) {
+			others := map[bool]string{true: ", function.*, or function. and the key of a function that is no hook"}[family == model.Records]
+			return fmt.Errorf("it guards %s, which is none of %s, %s.*%s", fault.Quote(pattern), fault.Choices(family.Operations()), family.Category, others)
 		}
 	}
 	f.operations = slices.DeleteFunc(known, func(operation string) bool {
@@ -143,7 +144,7 @@ func accessFor(call *op.Call, operation string) (entitywire.Action, error) {
 		return entitywire.Attach, nil
 	case operation != entitywire.RecordCreate && slices.Contains(entitywire.RecordOperations(), operation):
 		return entitywire.Action(name), nil
-	case a == nil || operation != functionOperation(name) || !slices.Contains(a.operations(), operation):
+	case a == nil || operation != functionOperation(name) || !slices.Contains(a.operations(model.Records), operation):
 		return "", ErrBadOperation.Msgf("%s is no operation on an existing record. Name one such as record.Update, or function. and the key of a function.", fault.Quote(operation)).At("Operation")
 	case call.Function != name && !op.Administrators.Allows(call.Caller) && !a.byKey[name].permits(call):
 		return "", op.ErrForbidden.Msgf("You may not call %s.", name)

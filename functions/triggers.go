@@ -30,12 +30,15 @@ func (a *active) addTrigger(f *function) error {
 	if f.definition = a.names.Entities[f.Entity].ID; f.definition == "" {
 		return fmt.Errorf("there is no definition %s", f.Entity)
 	}
-	if len(f.On) == 0 {
+	family := model.FamilyOf(f.Entity)
+	if len(f.On) == 0 && family == model.Records {
 		f.On = []entitywire.SaveKind{entitywire.SaveCreate, entitywire.SaveUpdate}
+	} else if len(f.On) == 0 {
+		f.On = family.Saves
 	}
 	for _, kind := range f.On {
-		if !slices.Contains(kind.Enum(), kind) || kind == entitywire.SaveAssert {
-			return fmt.Errorf("a trigger cannot run on %s", fault.Quote(string(kind)))
+		if !slices.Contains(family.Saves, kind) {
+			return fmt.Errorf("it cannot run on %s, but only on %s", fault.Quote(string(kind)), fault.Choices(family.Saves))
 		}
 	}
 	return f.addBackground()
@@ -49,7 +52,7 @@ func Subscriptions(snapshot *config.Snapshot) (all []events.Subscription) {
 		}
 		s := events.Subscription{Job: f.job(jobwire.Trigger), Context: f.definition}
 		for _, kind := range f.On {
-			s.Types = append(s.Types, model.LogPrefix+string(kind))
+			s.Types = append(s.Types, model.FamilyOf(f.Entity).Operation(kind))
 		}
 		if f.Event != "" {
 			s.Types = []string{f.Event}

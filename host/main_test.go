@@ -153,7 +153,8 @@ Changes:
   - {Field: veilunique, Value: record.title, When: "record.title == 'twin'"}
   - {Field: veilpair, Value: record.title, When: "record.title == 'pair'"}
 Rules: [{Code: deal.ruled, Check: "record.title != 'ruled'", Field: veilplain, Message: Not so.}]` + officeAccess,
-	"main.go": officeCode,
+	"boards/sales.yaml": salesBoard,
+	"main.go":           officeCode,
 }
 
 const officeCode = `package main

@@ -33,6 +33,8 @@ var showNoRecords = map[string]string{
 	"uploads.capabilities": "It has only limits.", "uploads.start": "It is about the caller's own upload.", "uploads.get": "It is about the caller's own upload.",
 	"uploads.putPart": "It answers with nothing.", "attachments.thumbnail": "It goes by the same check as a download.",
 	"consumers.list": "It has only cursors.", "comments.count": "It has only numbers.",
+	"boards.outlines": "It describes the boards.", "cycles.list": "A cycle is for all who see its board.", "cycles.get": "A cycle is for all who see its board.",
+	"items.links":    "It has only numbers and statuses. The boards' own tests cover its masks.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }
 
@@ -125,6 +127,7 @@ func probes(ws *Workspace, backer Record) []request {
 	}
 	all = append(all, attachmentProbes(ws, deal, hidden)...)
 	all = append(all, commentProbes(ws, deal, hidden, backer)...)
+	all = append(all, boardProbes(ws, deal, hidden)...)
 	all = append(all, actionProbes(ws, deal, hidden, closed)...)
 	for _, path := range []string{"title", "customer.name", "customer.veilrating", "veilplain", "veilcomputed", "veilmoney.Amount", "veilbacker"} {
 		all = append(all,

@@ -27,6 +27,7 @@ var (
 	forEveryUser = map[string]string{
 		"settings.formats":      "Whoever shows a date needs them.",
 		"actions.global":        "It lists only what the caller may launch.",
+		"boards.outlines":       "It lists only what the caller may see.",
 		"events.feed":           "It shows only what the caller may see.",
 		"consumers.list":        "It is about the caller alone.",
 		"consumers.acknowledge": "It is about the caller alone.",
@@ -53,6 +54,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	attachmentSamples,
 	usageSamples,
 	commentSamples,
+	boardSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

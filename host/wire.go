@@ -12,6 +12,7 @@ import (
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/attachments/content"
+	"github.com/purlin/purlin/boards"
 	"github.com/purlin/purlin/comments"
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/events"
@@ -80,7 +81,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.dispatcher.Register(slices.Concat(
 		limits.Operations(),
 		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
-		labels.Operations(), remarks.Operations(),
+		labels.Operations(), remarks.Operations(), boards.New(runner, records, labels).Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),
 		workspace.Operations(pool, people, formats, records, files.Rules, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),

@@ -71,6 +71,8 @@ func (c *codec) decode(record []byte, to reflect.Value) (err error) {
 			err = setField(to.Field(index), raw)
 		} else if string(name) == "Values" {
 			err = c.decodeValues(raw, to)
+		} else if f := c.values[string(name)]; f != nil { // A board item's details stand beside its Values.
+			err = setField(to.Field(f.index), raw)
 		}
 		if err != nil {
 			return fmt.Errorf("read %s: %w", name, err)

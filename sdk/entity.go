@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -45,7 +46,12 @@ func (e *Entity[T]) Expecting(definitionVersion string) *Entity[T] {
 	return &Entity[T]{e.key, e.codec, entitywire.Expect{DefinitionVersion: definitionVersion}, e.announce}
 }
 
-func (e *Entity[T]) path(rest string) string { return "entity/" + e.key + "/instances" + rest }
+func (e *Entity[T]) path(rest string) string {
+	if board, isBoard := strings.CutPrefix(e.key, boardwire.KeyPrefix); isBoard {
+		return "boards/" + board + "/items" + rest
+	}
+	return "entity/" + e.key + "/instances" + rest
+}
 
 func (e *Entity[T]) idOf(t *T) *uuid.UUID { return e.codec.idOf(reflect.ValueOf(t).Elem()) }
 

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
@@ -32,6 +34,9 @@ var JobFailed = EventType[jobwire.Failure]{Name: jobwire.FailedEvent, Version: 1
 
 // About names the record that an event concerns.
 func (e *Entity[T]) About(id uuid.UUID) *eventwire.Resource {
+	if board, isBoard := strings.CutPrefix(e.key, boardwire.KeyPrefix); isBoard {
+		return &eventwire.Resource{Kind: boardwire.BoardItem, Context: board, ID: id}
+	}
 	return &eventwire.Resource{Kind: eventwire.EntityInstance, Context: e.key, ID: id}
 }
 

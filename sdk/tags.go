@@ -24,7 +24,8 @@ var (
 
 // Owners names some records, for a call about the tags or the comments of them all.
 func (e *Entity[T]) Owners(ids ...uuid.UUID) resourcewire.Owners {
-	return resourcewire.Owners{OwnerKind: eventwire.EntityInstance, OwnerContext: e.key, OwnerIDs: ids}
+	one := e.About(uuid.Nil)
+	return resourcewire.Owners{OwnerKind: one.Kind, OwnerContext: one.Context, OwnerIDs: ids}
 }
 
 // TagAPI is the type of [Tags].

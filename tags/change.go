@@ -14,6 +14,7 @@ import (
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/principals"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/resourcewire"
 	"github.com/purlin/purlin/sdk/wire/tagwire"
 )
@@ -32,17 +33,23 @@ func (m *Module) add(ctx context.Context, call *op.Call, req tagwire.AddRequest)
 }
 
 func (m *Module) replace(ctx context.Context, call *op.Call, req tagwire.ReplaceRequest) (result tagwire.Result, _ error) {
-	managed, err := readNames("Managed", req.Managed, MaxManaged)
+	w, err := replacing(req)
 	if err != nil {
 		return result, err
 	}
+	return m.change(ctx, call, tagwire.AddRequest{Owner: req.Owner, Names: req.Names, Import: req.Import, Imported: req.Imported}, w)
+}
+
+// replacing returns a request's wish, without its names.
+func replacing(req tagwire.ReplaceRequest) (wish, error) {
+	managed, err := readNames("Managed", req.Managed, MaxManaged)
 	w := wish{governs: func(key string) bool { return req.Managed == nil || managed[key] != "" }}
 	for _, name := range req.Names[:min(len(req.Names), MaxTags)] {
-		if !w.governs(value.Fold(name)) {
-			return result, ErrInvalid.Msgf("%s is not among the Managed names.", fault.Quote(name)).At("Names")
+		if err == nil && !w.governs(value.Fold(name)) {
+			err = ErrInvalid.Msgf("%s is not among the Managed names.", fault.Quote(name)).At("Names")
 		}
 	}
-	return m.change(ctx, call, tagwire.AddRequest{Owner: req.Owner, Names: req.Names, Import: req.Import, Imported: req.Imported}, w)
+	return w, err
 }
 
 // change keeps the names out of its receipt, so that a replay shows only what the caller may see by then.
@@ -102,6 +109,7 @@ func store(ctx context.Context, call *op.Call, tx *txn.Tx, owner resource.Opened
 	}
 	by, at := from.Created(call.Caller.ID, call.Now)
 	var keys, spellings, gone []string
+	var entries []wire.LogEntry
 	for _, s := range w.steps(have) {
 		tag, kind, data := have[s.key], updated, tagwire.Event{Name: s.to, OldName: s.from}
 		if s.from == "" {
@@ -113,10 +121,13 @@ func store(ctx context.Context, call *op.Call, tx *txn.Tx, owner resource.Opened
 		} else {
 			have[s.key], keys, spellings = tag, append(keys, s.key), append(spellings, s.to)
 		}
-		tx.Log(from.Mark(kind.Entry(call, owner.Ref, nil, data, nil), kind == added))
+		entries = append(entries, from.Mark(kind.Entry(call, owner.Ref, nil, data, nil), kind == added))
 	}
 	if len(have) > MaxTags {
 		return result, ErrTooMany.New().At("Names")
+	}
+	for _, entry := range entries {
+		tx.Log(entry)
 	}
 	if gone != nil {
 		tx.Batch.Queue(`DELETE FROM purlin.tags WHERE owner_id = $1 AND `+ofContext("$2")+` AND key = ANY($3)`, owner.ID, owner.Context, gone)

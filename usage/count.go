@@ -132,7 +132,7 @@ func (m *Module) countRecords(ctx context.Context, t *tally, now time.Time) erro
 	}
 	known := t.Records
 	t.Records, t.Cursor = map[string]int64{}, cursor
-	for _, d := range model.Part.In(m.config.Current()).All() {
+	for _, d := range model.Part.In(m.config.Current()).Of(model.Records) {
 		active, isKnown := known[d.ID]
 		if !isKnown {
 			// One statement sees the table and the log at one moment, and so can take out what came after the cursor.

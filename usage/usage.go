@@ -104,7 +104,7 @@ func (p participant) BeforeSave(_ context.Context, _ *txn.Tx, saves []*save.Save
 		return
 	}
 	for _, s := range saves {
-		if s.Open() && (s.Kind == entitywire.SaveCreate || s.Kind == entitywire.SaveRestore) {
+		if s.Open() && !s.Granted && (s.Kind == entitywire.SaveCreate || s.Kind == entitywire.SaveRestore) {
 			s.Stop(fault.From(refusal))
 		}
 	}

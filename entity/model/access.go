@@ -40,7 +40,12 @@ func (c *compiler) access() {
 				c.refuse(path+"Allow", "%s is no action. The actions are %s.", fault.Quote(string(action)), fault.Choices(action.Enum()))
 			}
 		}
-		s := statement{declared, c.optional(path+"Where", declared.Where, forAccess, nil), c.ownField(path+"Inherit", declared.Inherit)}
+		s, anchors := statement{declared, c.optional(path+"Where", declared.Where, forAccess, nil), nil}, []*field.Field(nil)
+		if declared.Inherit == expr.AnchorName && c.Anchors != nil {
+			s.inherit, anchors = c.Anchors[0], c.Anchors[1:]
+		} else {
+			s.inherit = c.ownField(path+"Inherit", declared.Inherit)
+		}
 		if s.inherit != nil && s.inherit.Type != entitywire.Reference {
 			c.refuse(path+"Inherit", "Inherit must name a Reference.")
 		}
@@ -48,6 +53,9 @@ func (c *compiler) access() {
 			c.refuse(path+"As", "As goes with Inherit, and names an action other than Create.")
 		}
 		c.roles, c.statements = append(c.roles, [2]string{path + "Role", declared.Role}), append(c.statements, s)
+		for _, s.inherit = range anchors {
+			c.statements = append(c.statements, s)
+		}
 		c.Catalog.AccessFollows = c.Catalog.AccessFollows || s.inherit != nil || s.where != nil && leavesRecord(s.where)
 	}
 }
@@ -68,7 +76,7 @@ func (c *Catalog) selectForAccess() {
 		d.decideView, d.topicSources = d.viewInputs(), d.findTopicSources()
 		d.ForAccess = d.Select(func(slot int) bool {
 			f := d.Columns[slot]
-			return slot == SlotID || slot == SlotArchivedAt || read[f] || f.Source != nil && read[f.Source]
+			return slot == SlotID || slot == SlotArchivedAt || f == d.closed || read[f] || f.Source != nil && read[f.Source]
 		})
 	}
 }

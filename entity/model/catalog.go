@@ -87,6 +87,10 @@ func Compile(declarations []entitywire.Definition, formats *settings.Settings, r
 	if found := mistakes(); len(found) > 0 {
 		return nil, found
 	}
+	for _, d := range c.byID {
+		d.searchAnchors()
+		slices.SortFunc(d.StandIns, func(a, b StandIn) int { return strings.Compare(a.Key, b.Key) })
+	}
 	c.guard()
 	c.selectForAccess()
 	return c, nil
@@ -100,13 +104,21 @@ func (c *Catalog) All() []*Definition {
 	return slices.SortedFunc(maps.Values(c.byID), func(a, b *Definition) int { return strings.Compare(a.Key, b.Key) })
 }
 
-// ViewFor finds a definition as a call knows it, without the fields that are hidden from its caller.
-func ViewFor(call *op.Call, key string) (*View, *fault.Error) {
-	view, problem := Part.In(call.Config).Unlimited(key, call.Names)
-	if problem != nil {
-		return nil, problem
+// ViewFor finds a definition of no module as a call knows it, without the fields that are hidden from its caller.
+func ViewFor(call *op.Call, key string) (*View, *fault.Error) { return Records.ViewFor(call, key) }
+
+// ViewFor is that of the package for a definition of this family.
+func (f *Family) ViewFor(call *op.Call, name string) (*View, *fault.Error) {
+	view, problem := Part.In(call.Config).Unlimited(f.Key(name), call.Names)
+	if problem != nil || view.Family != f {
+		return nil, ErrNoDefinition.Msgf("There is no %s %s.", f.Noun, fault.Quote(name))
 	}
 	return view.For(call.Caller), nil
+}
+
+// ViewInPath is ViewFor for the key in the call's path, in the family that its operation is for.
+func ViewInPath(call *op.Call) (*View, *fault.Error) {
+	return FamilyOf(call.Operation.KeyPrefix).ViewFor(call, call.Param("key"))
 }
 
 // Unlimited finds a definition, with all its fields, by today's key or, if names is not nil, by a build's.

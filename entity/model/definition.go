@@ -43,6 +43,7 @@ var (
 type Definition struct {
 	*field.Shape
 	Catalog *Catalog
+	Family  *Family
 	// Declared is the declaration in its normal form.
 	Declared entitywire.Definition
 	ID, Key  string
@@ -57,6 +58,11 @@ type Definition struct {
 	Parent           *field.Field
 	Indexes          []Index
 	Responsibilities []*field.Field
+	// Anchors and Conditions are set for a module's definition, and StandIns for one that such a definition stands for.
+	Anchors    []*field.Field
+	Conditions []*expr.Expression
+	StandIns   []StandIn
+	closed     *field.Field
 	// Whole selects every column, and ForAccess enough to tell if a record is active and visible.
 	Whole, ForAccess *Selection
 
@@ -89,7 +95,7 @@ func (c *compiler) refuse(member, format string, args ...any) {
 func layOut(catalog *Catalog, declared entitywire.Definition, ids map[string]string) *compiler {
 	c := &compiler{Definition: &Definition{
 		Shape:   field.NewShape(Schema+"e_"+declared.ID, systemColumns(declared.NumberPrefix, declared.ManualOrder)...),
-		Catalog: catalog, Declared: declared, ID: declared.ID, Key: declared.Key, Lock: int32(crc32.ChecksumIEEE([]byte(declared.ID))),
+		Catalog: catalog, Family: FamilyOf(declared.Key), Declared: declared, ID: declared.ID, Key: declared.Key, Lock: int32(crc32.ChecksumIEEE([]byte(declared.ID))),
 	}}
 	fields := len(declared.Fields)
 	for _, f := range declared.Fields {
@@ -101,7 +107,11 @@ func layOut(catalog *Catalog, declared entitywire.Definition, ids map[string]str
 			MaxFields, MaxIndexes, MaxListed)
 		return c
 	}
-	c.names("", declared.ID, declared.Key, declared.DisplayName)
+	if c.InModule() != (declared.Module != nil) {
+		c.refuse("Key", "The key %s must be lower snake_case, and a definition takes no Module.", fault.Quote(declared.Key))
+		return c
+	}
+	c.names("", declared.ID, c.Family.NameOf(declared.Key), declared.DisplayName)
 	c.label("NumberPrefix", declared.NumberPrefix, MaxPrefix)
 	c.Declared.Fields = c.addFields(c.Shape, nil, "", declared.Fields, ids)
 	c.own = newView(c.Definition, c.Key, func(f *field.Field) string { return f.Key })
@@ -111,7 +121,9 @@ func layOut(catalog *Catalog, declared entitywire.Definition, ids map[string]str
 
 // finish is the second step: everything that names fields, here or in other definitions.
 func (c *compiler) finish() {
-	c.links()
+	if c.links(); c.InModule() {
+		c.linkModule()
+	}
 	c.compileDisplay()
 	c.logic()
 	c.access()
@@ -149,7 +161,11 @@ func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix stri
 	c.number(shape.Columns, owner)
 	for i, one := range declared {
 		path := fmt.Sprintf("%sFields[%d]", prefix, i)
-		if c.names(path+".", one.ID, one.Key, one.DisplayName); !keyPattern.MatchString(one.Key) {
+		key := one.Key
+		if c.InModule() && owner == nil && field.IsModuleKey(key) { // The module keeps users from declaring such a one.
+			key = strings.ToLower(key)
+		}
+		if c.names(path+".", one.ID, key, one.DisplayName); !keyPattern.MatchString(key) {
 			continue
 		}
 		if c.ColumnByID(one.ID) != nil || slices.ContainsFunc(declared[:i], func(f entitywire.Field) bool { return f.Key == one.Key }) {
@@ -164,8 +180,8 @@ func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix stri
 			c.refuse(path+".Type", "A table's row cannot have a Table, an InverseReference, a Responsibility or a Series.")
 			continue
 		}
-		if f.TargetID = ids[f.Target]; f.Target != "" && f.TargetID == "" {
-			c.refuse(path+".Target", "There is no definition %s.", fault.Quote(f.Target))
+		if f.TargetID = ids[f.Target]; f.Target != "" && (f.TargetID == "" || FamilyOf(f.Target) != Records && !f.OfModule()) {
+			c.refuse(map[bool]string{false: path + ".Target", true: "Targets"}[f.IsAnchor()], "There is no definition %s.", fault.Quote(f.Target))
 		}
 		before := len(shape.Columns)
 		shape.Add(f)
@@ -175,6 +191,8 @@ func (c *compiler) addFields(shape *field.Shape, owner *field.Field, prefix stri
 		}
 		if declared[i] = f.Field; f.IsResponsibility() {
 			c.Responsibilities = append(c.Responsibilities, f)
+		} else if f.IsAnchor() {
+			c.Anchors = append(c.Anchors, f)
 		}
 	}
 	return declared

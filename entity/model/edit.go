@@ -97,7 +97,7 @@ func (p *part) holds(condition *expr.Expression) bool {
 // editable goes by the state before the save, so that one save can close a record and make its last edit.
 func (p *part) editable(f *field.Field) bool {
 	switch {
-	case !MayEdit(p.Call.Caller, f), f.ReadOnly && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
+	case !MayEdit(p.Call.Caller, f), f.ReadOnly && !f.OfModule() && p.Call.Caller != op.System, f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(p.Call.Caller)):
 		return false
 	case f.EditableIf == nil:
 		return true

@@ -26,6 +26,9 @@ func (v *View) AppendRecord(dst []byte, row Row) []byte {
 	for slot := SlotCreatedAt; slot <= SlotArchivedAt; slot++ {
 		dst = row[slot].AppendJSON(AppendName(append(dst, ','), v.keys[slot]), 0)
 	}
+	for _, own := range v.beside {
+		dst = own.field.AppendJSON(AppendName(append(dst, ','), own.key), row[own.field.Slot])
+	}
 	dst = append(dst, `,"Values":{`...)
 	for _, shown := range v.shown {
 		dst = v.AppendValue(AppendName(Separate(dst), shown.key), shown.field, shown.field.Of(row))
@@ -86,10 +89,10 @@ func (v *View) AppendSave(dst []byte, kind entitywire.SaveKind, reason string, b
 		dst = value.OfText(reason).AppendJSON(append(dst, `,"Reason":`...), 0)
 	}
 	if before != nil {
-		dst = v.AppendRecord(append(dst, `,"Old":`...), before)
+		dst = v.AppendForCode(append(dst, `,"Old":`...), before)
 	}
 	if after != nil {
-		dst = v.AppendRecord(append(dst, `,"New":`...), after)
+		dst = v.AppendForCode(append(dst, `,"New":`...), after)
 	}
 	return append(dst, '}')
 }

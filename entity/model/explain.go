@@ -12,6 +12,9 @@ import (
 
 // ruledOut says why a record's state allows nobody an action, or gives "".
 func (d *Definition) ruledOut(action entitywire.Action, row Row) string {
+	if d.InModule() && (action == entitywire.Restore || action == entitywire.Merge) {
+		return "A " + d.Family.Noun + " has no such action."
+	}
 	switch action {
 	case entitywire.View, entitywire.Create, entitywire.ViewHistory, entitywire.Export:
 		return ""
@@ -23,8 +26,11 @@ func (d *Definition) ruledOut(action entitywire.Action, row Row) string {
 		}
 		return ""
 	}
-	if row.Archived() {
+	switch {
+	case row.Archived():
 		return "The record is archived."
+	case d.IsClosed(row) && slices.Contains([]entitywire.Action{entitywire.Update, entitywire.Tag, entitywire.Assign}, action):
+		return "The record is closed."
 	}
 	return ""
 }

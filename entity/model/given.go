@@ -24,8 +24,8 @@ type Path struct {
 // Report takes a refusal of the value at a path.
 type Report func(Path, *fault.Error)
 
-// Name writes a path by the view's keys, as in "lines[2].qty".
-func (v *View) Name(p Path) string {
+// PathName writes a path by the view's keys, as in "lines[2].qty".
+func (v *View) PathName(p Path) string {
 	switch {
 	case p.Field == nil:
 		return ""
@@ -82,6 +82,8 @@ func (v *View) read(table *field.Field, values entitywire.Values, path string, u
 		switch {
 		case f.Rows != nil:
 			g.Rows, g.Problem = v.readRows(f, raw, unknown)
+		case f.ReadOnly && f.OfModule():
+			g.Problem = field.ErrReadOnly.Msgf("%s changes only through the routes of its %s.", f.Label(), v.Family.Noun)
 		case f.Via != "":
 			g.Problem = field.ErrReadOnly.Msgf("%s lists other records. Set their %s instead.", f.Label(), f.Via)
 		default:

@@ -185,6 +185,9 @@ func (v *View) KnownStatements() (known []entitywire.NamedStatement) {
 	return known
 }
 
+// IsSearchable reports whether the definition has search targets, for anyone.
+func (d *Definition) IsSearchable() bool { return len(d.search) > 0 }
+
 // SearchTargets lists those that the caller may see, with all that leads to them.
 func (v *View) SearchTargets() []SearchTarget {
 	return slices.DeleteFunc(slices.Clone(v.search), func(t SearchTarget) bool {
@@ -207,7 +210,7 @@ func (v *View) Locate(p Path, problem *fault.Error) *fault.Error {
 		if v.mayNameHiddenCell(f, problem.Problems[0]) {
 			problem = field.ErrRows.New()
 		}
-		return problem.At(v.Name(p))
+		return problem.At(v.PathName(p))
 	}
 	if code := problem.Problems[0].Code; !slices.ContainsFunc(v.Rules, func(r Rule) bool { return r.Code == code }) {
 		problem = ErrHiddenValue.New()

@@ -14,6 +14,6 @@ func (d *Definition) GuardTarget() guard.Target {
 // Case asks about operations on a record, of which row is the whole.
 func (d *Definition) Case(call *op.Call, row Row, operations ...string) *guard.Case {
 	return &guard.Case{Call: call, Operations: operations, Describe: func(names *op.Names) []byte {
-		return d.Through(names).AppendRecord(make([]byte, 0, RecordRoom), row)
+		return d.Through(names).AppendForCode(make([]byte, 0, RecordRoom), row)
 	}}
 }

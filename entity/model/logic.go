@@ -72,12 +72,16 @@ func (c *compiler) expression(compile compileFunc, member, source string, purpos
 		c.refuse(member, "Only a filter can read an inverse reference. Use a hook with sdk.Reads.")
 	default:
 		c.FollowsReferences = c.FollowsReferences || leaves && purpose != forAccess || purpose == forEligible
-		for _, role := range e.Roles {
-			c.roles = append(c.roles, [2]string{member, role})
-		}
+		c.noteRoles(member, e)
 		return e
 	}
 	return nil
+}
+
+func (c *compiler) noteRoles(member string, e *expr.Expression) {
+	for _, role := range e.Roles {
+		c.roles = append(c.roles, [2]string{member, role})
+	}
 }
 
 func leavesRecord(e *expr.Expression) bool {

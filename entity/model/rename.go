@@ -88,6 +88,12 @@ func (d *Definition) mentions(declared *entitywire.Definition, r renames) (all [
 		add("access", &declared.Access[i].Where, source(forAccess, nil))
 		add("inherit", &declared.Access[i].Inherit, path)
 	}
+	if module := declared.Module; module != nil {
+		for i, was := range module.Conditions {
+			add("condition "+was.Target, &module.Conditions[i].Check, func(text string) string { return r.expression(text, d.conditionScope(was)) })
+			add("condition target", &module.Conditions[i].Target, func(key string) string { return r.key(d.Catalog.byKey[key], key) })
+		}
+	}
 	for i := range declared.Changes {
 		change := &declared.Changes[i]
 		add("change "+change.Field, &change.Value, source(forSave, d.own.Find(change.Field)))

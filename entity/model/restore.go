@@ -42,7 +42,7 @@ func (c *Catalog) Keep(declared entitywire.Definition) []byte {
 func (c *Catalog) Kept(r *Removed, key string) (declared entitywire.Definition, _ error) {
 	err := json.Unmarshal(r.Declaration, &declared)
 	if key != "" {
-		declared.Key = key
+		declared.Key = FamilyOf(declared.Key).Key(key)
 	}
 	eachDeclared(&declared, func(f, _ *entitywire.Field) {
 		if target := c.byID[f.Target]; target != nil {

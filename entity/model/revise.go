@@ -62,6 +62,14 @@ func (c Change) Removed() []*field.Field {
 	})
 }
 
+// AltersColumns reports whether the definition is new, or has a column that its table does not have in that form yet.
+func (c Change) AltersColumns() bool {
+	return c.Old == nil || slices.ContainsFunc(c.New.AllFields(), func(f *field.Field) bool {
+		old := c.Old.ColumnByID(f.ID)
+		return old == nil || old.Form() != f.Form() || f.Computed != c.WasComputed(f)
+	})
+}
+
 // Revise returns the next catalog and what differs in it. Mistakes come by their place in Put,
 // and at len(Put) those that the revision causes in other definitions.
 func (c *Catalog) Revise(r Revision) (*Catalog, []Change, map[int]*fault.Error) {
@@ -117,9 +125,9 @@ func (c *Catalog) Revise(r Revision) (*Catalog, []Change, map[int]*fault.Error) 
 func gatherOthers(mistakes map[int]*fault.Error, declarations []entitywire.Definition, put int) map[int]*fault.Error {
 	var others fault.List
 	for i := put; i < len(declarations); i++ {
-		if mistakes[i] != nil {
+		if family := FamilyOf(declarations[i].Key); mistakes[i] != nil {
 			for _, p := range mistakes[i].Problems {
-				others.Add(fault.Custom(mistakes[i].Status, p.Code, "This would break the definition "+declarations[i].Key+": "+p.Message))
+				others.Add(fault.Custom(mistakes[i].Status, p.Code, "This would break the "+family.Noun+" "+family.NameOf(declarations[i].Key)+": "+p.Message))
 			}
 		}
 		delete(mistakes, i)
@@ -157,6 +165,7 @@ func (c *Catalog) identify(declared *entitywire.Definition, all []entitywire.Def
 		}
 	}
 
+	c.nameAnchors(declared, all)
 	used, count := map[string]bool{}, 0
 	eachDeclared(declared, func(f, _ *entitywire.Field) { used[f.ID], count = true, count+1 })
 	if count > MaxFields {
@@ -230,6 +239,9 @@ func newID(key string, taken func(string) bool) string {
 
 // check refuses what no conversion of values can follow.
 func (c Change) check() *fault.Error {
+	if c.Old != nil && c.Old.Family != c.New.Family {
+		return ErrDuplicate.Msgf("The %s has this Id.", c.Old.Title()).At("Id")
+	}
 	var problems fault.List
 	kept := c.New.Catalog.keptFields(c.New.ID)
 	for _, f := range c.New.AllFields() {

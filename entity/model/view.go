@@ -29,8 +29,8 @@ type View struct {
 	byKey map[string]*field.Field
 	// keys holds each column's own key by Index, and "" for one that the view does not have.
 	keys []string
-	// shown lists the values that a record is written with.
-	shown []shownValue
+	// shown lists the values that a record is written with, and beside those of its module.
+	shown, beside []shownValue
 	// held lists, between spaces, the caller's roles that show fields. It is "" if nothing is hidden.
 	held    string
 	limited *limitedViews
@@ -45,7 +45,9 @@ func newView(d *Definition, key string, keyOf func(*field.Field) string) *View {
 	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Everything)), limited: &limitedViews{}}
 	for _, f := range d.Everything {
 		key := ""
-		if f.Type != "" {
+		if f.IsAnchor() {
+			continue
+		} else if f.Type != "" {
 			key = keyOf(f)
 		} else if f.Column != "" && f.Source == nil && f != d.ShapeOf(f).Owned() {
 			key = f.Key
@@ -54,7 +56,9 @@ func newView(d *Definition, key string, keyOf func(*field.Field) string) *View {
 			continue
 		}
 		v.keys[f.Index] = key
-		if v.byKey[v.prefix(f.Owner)+key] = f; f.Owner == nil && f.Type != "" && f.Type != entitywire.InverseReference {
+		if v.byKey[v.prefix(f.Owner)+key] = f; f.OfModule() {
+			v.beside = append(v.beside, shownValue{key, f})
+		} else if f.Owner == nil && f.Type != "" && f.Type != entitywire.InverseReference {
 			v.shown = append(v.shown, shownValue{key, f})
 		}
 	}
@@ -149,11 +153,11 @@ func (v *View) Only(paths []string) (*View, []int, *fault.Error) {
 				}
 			}
 		}
-		if isSystem := f.Type == "" && f.Source == nil; !isSystem && !slices.Contains(only.shown, shownValue{path, f}) {
+		if isSystem := f.Type == "" && f.Source == nil; !isSystem && !f.OfModule() && !slices.Contains(only.shown, shownValue{path, f}) {
 			only.shown, slots = append(only.shown, shownValue{path, f}), append(slots, f.Slot)
 		}
 	}
-	for _, f := range v.DisplayInputs() {
+	for _, f := range slices.Concat(v.DisplayInputs(), v.moduleFields()) {
 		for _, input := range append([]*field.Field{f}, f.Parts...) {
 			slots = append(slots, input.Slot)
 		}
@@ -193,14 +197,19 @@ func (v *View) Resolve(path string) (hops []Hop, _ error) {
 // is nil, every record. A statement's author may name more than the caller can, and what the caller
 // may not view is then empty.
 func (v *View) Scope(call *op.Call) expr.Scope {
-	return expr.Scope{Record: v.knownTo(call, v.shape(call, nil)), Statement: func(name string) (string, expr.Shape, bool) {
+	scope := expr.Scope{Name: v.Family.Name, Record: v.knownTo(call, v.shape(call, nil)), Anchors: v.anchorColumns(call), AnyAnchor: call != nil}
+	for _, anchor := range scope.Anchors {
+		anchor.Link.Shape = v.knownThrough(call, anchor.Link)
+	}
+	scope.Statement = func(name string) (string, expr.Scope, bool) {
 		for _, s := range v.KnownStatements() {
 			if s.Key == name {
-				return s.Check, v.own.shape(call, nil), true
+				return s.Check, expr.Scope{Name: v.Family.Name, Record: v.own.shape(call, nil), Anchors: v.own.anchorColumns(call)}, true
 			}
 		}
-		return "", nil, false
-	}}
+		return "", expr.Scope{}, false
+	}
+	return scope
 }
 
 // RowScope is Scope for the rows of a table, which it calls row.
@@ -218,13 +227,21 @@ func (v *View) knownTo(call *op.Call, shape expr.Shape) expr.Shape {
 		if c.Link == nil {
 			return c, found
 		}
-		if target, leaves := c.Link.Target.(*Definition); leaves && !target.Grants(call, entitywire.View) {
-			c.Link.Shape = func(string) (expr.Column, bool) { return expr.Column{}, false }
-			return c, !c.Link.Many
-		}
-		c.Link.Shape = v.knownTo(call, c.Link.Shape)
-		return c, true
+		c.Link.Shape = v.knownThrough(call, c.Link)
+		return c, !c.Link.Many || mayEnter(call, c.Link)
 	}
+}
+
+func mayEnter(call *op.Call, link *expr.Link) bool {
+	target, leaves := link.Target.(*Definition)
+	return call == nil || !leaves || target.Grants(call, entitywire.View)
+}
+
+func (v *View) knownThrough(call *op.Call, link *expr.Link) expr.Shape {
+	if !mayEnter(call, link) {
+		return func(string) (expr.Column, bool) { return expr.Column{}, false }
+	}
+	return v.knownTo(call, link.Shape)
 }
 
 func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
@@ -232,6 +249,8 @@ func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
 		f := v.byKey[v.prefix(table)+name]
 		if name == "Tags" && table == nil && call != nil && v.Declared.Tags {
 			return expr.Column{Tags: resource.Tags(v.ID)}, true
+		} else if f == nil && table == nil && call != nil {
+			return v.standInColumn(call, name)
 		} else if f == nil || strings.Contains(name, ".") {
 			return expr.Column{}, false
 		}

@@ -51,7 +51,7 @@ func (r *Reader) History(ctx context.Context, call *op.Call, view *model.View, i
 			return page, err
 		}
 		page.Items = append(page.Items, entitywire.Change{
-			Kind: entitywire.SaveKind(strings.TrimPrefix(entry.Kind, model.LogPrefix)), At: entry.At,
+			Kind: view.Family.Verb(entry.Kind), At: entry.At,
 			RowVersion: pg.Version(entry.Version), Origin: entry.Origin, Reason: entry.Reason, Changes: changes,
 		})
 	}
@@ -141,7 +141,7 @@ func (r *Reader) Around(ctx context.Context, view *model.View, entry *wire.LogEn
 	if err == nil && entry.Version > 1 {
 		before, err = rewind(ctx, r.pool, view, after, upTo(entry.Version-1))
 	}
-	if entry.Kind == model.LogPrefix+string(entitywire.SaveDelete) {
+	if entry.Kind == view.Family.Operation(entitywire.SaveDelete) {
 		after = nil
 	}
 	return before, after, err

@@ -16,17 +16,11 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-var recordOperations = entitywire.RecordOperations()
-
 // denials says why invariants deny actions, by record.
 type denials map[uuid.UUID]*guard.Case
 
-func operationOf(action entitywire.Action) string {
-	return entitywire.RecordCategory + "." + string(action)
-}
-
 // of returns nil for an action that is not denied. A merge needs an update of its target, and an archive of a source.
-func (d denials) of(row model.Row, action entitywire.Action) *fault.Error {
+func (d denials) of(family *model.Family, row model.Row, action entitywire.Action) *fault.Error {
 	if d == nil {
 		return nil
 	}
@@ -34,19 +28,19 @@ func (d denials) of(row model.Row, action entitywire.Action) *fault.Error {
 	if action == entitywire.Merge && denied[entitywire.RecordArchive] != nil {
 		return cmp.Or(denied[entitywire.RecordMerge], denied[entitywire.RecordUpdate])
 	}
-	return denied[operationOf(action)]
+	return denied[family.Operation(entitywire.SaveKind(action))]
 }
 
 // forecast asks the invariants about the actions that access allows. A hook's read does not, as it may be an invariant's own.
 func (r *Reader) forecast(ctx context.Context, call *op.Call, d *model.Definition, rows []model.Row, allowed func(i int) []entitywire.Action) (found denials, _ error) {
-	if call.Hook != nil || !r.Judge.Needs(call.Config, d.GuardTarget(), recordOperations...).Guarded {
+	if call.Hook != nil || !r.Judge.Needs(call.Config, d.GuardTarget(), d.Family.Operations()...).Guarded {
 		return found, nil
 	}
 	found, cases := denials{}, make([]*guard.Case, len(rows))
 	for i, row := range rows {
 		var operations []string
 		for _, action := range allowed(i) {
-			if operations = append(operations, operationOf(action)); action == entitywire.Merge {
+			if operations = append(operations, d.Family.Operation(entitywire.SaveKind(action))); action == entitywire.Merge {
 				operations = append(operations, entitywire.RecordUpdate, entitywire.RecordArchive)
 			}
 		}

@@ -48,15 +48,28 @@ func (r *Reader) Require(ctx context.Context, call *op.Call, view *model.View, a
 	return err
 }
 
-// Next holds what the caller may do with some records, as the members to add to each one's JSON.
-type Next map[uuid.UUID][2][]byte
+// Next holds the members to add to the JSON of some records: their Target, and what the caller may do with them.
+type Next struct {
+	view *model.View
+	// Targets holds the JSON of the anchors' records that the caller may view.
+	Targets map[uuid.UUID][]byte
+	actions map[uuid.UUID][2][]byte
+}
 
-// Next works that out for whole rows, if the request asks for it.
-func (r *Reader) Next(ctx context.Context, call *op.Call, view *model.View, show entitywire.Show, rows ...model.Row) (Next, error) {
-	if !show.WithActions {
-		return nil, nil //nolint:nilnil // It then adds nothing.
+// Next works that out for whole rows, as far as the request asks for it.
+func (r *Reader) Next(ctx context.Context, call *op.Call, view *model.View, show entitywire.Show, rows ...model.Row) (next Next, err error) {
+	if next, err = r.Actions(ctx, call, view, show, rows...); err == nil && view.Anchors != nil {
+		next.Targets, err = r.targets(ctx, call, view, rows)
 	}
-	next, allowed, linked := Next{}, map[uuid.UUID][]entitywire.Action{}, &Linked{}
+	return next, err
+}
+
+// Actions is Next for a caller who fills in the Targets.
+func (r *Reader) Actions(ctx context.Context, call *op.Call, view *model.View, show entitywire.Show, rows ...model.Row) (Next, error) {
+	if !show.WithActions {
+		return Next{view: view}, nil
+	}
+	next, allowed, linked := map[uuid.UUID][2][]byte{}, map[uuid.UUID][]entitywire.Action{}, &Linked{}
 	err := r.judge(ctx, call, linked, rows, func(row model.Row) func() {
 		actions, readOnly := view.Next(call, row, linked.Follow)
 		return func() {
@@ -65,22 +78,25 @@ func (r *Reader) Next(ctx context.Context, call *op.Call, view *model.View, show
 		}
 	})
 	if err != nil {
-		return nil, err
+		return Next{view: view}, err
 	}
 	denied, err := r.forecast(ctx, call, view.Definition, rows, func(i int) []entitywire.Action { return allowed[rows[i].ID()] })
 	for _, row := range rows {
-		actions, _ := json.Marshal(slices.DeleteFunc(allowed[row.ID()], func(action entitywire.Action) bool { return denied.of(row, action) != nil }))
+		actions, _ := json.Marshal(slices.DeleteFunc(allowed[row.ID()], func(action entitywire.Action) bool { return denied.of(view.Family, row, action) != nil }))
 		next[row.ID()] = [2][]byte{actions, next[row.ID()][1]}
 	}
-	return next, err
+	return Next{view: view, actions: next}, err
 }
 
 // Extend adds the members to the record that dst ends with.
 func (n Next) Extend(dst []byte, row model.Row) []byte {
-	if n == nil {
+	if n.view != nil && n.view.Anchors != nil {
+		dst = n.view.AppendTarget(dst, row, n.Targets[row.ID()])
+	}
+	if n.actions == nil {
 		return dst
 	}
-	members := n[row.ID()]
+	members := n.actions[row.ID()]
 	return model.Extend(model.Extend(dst, "Actions", members[0]), "ReadOnly", members[1])
 }
 
@@ -117,7 +133,7 @@ func (r *Reader) Explain(ctx context.Context, call *op.Call, view *model.View, i
 	}
 	denied, err := r.forecast(ctx, theirs, view.Definition, []model.Row{row}, func(int) []entitywire.Action { return actions })
 	for i, verdict := range result.Actions {
-		if denial := denied.of(row, verdict.Action); denial != nil && verdict.Allowed {
+		if denial := denied.of(view.Family, row, verdict.Action); denial != nil && verdict.Allowed {
 			first := denial.Problems[0]
 			verdict.Allowed, verdict.Denials = false, denial.Problems
 			verdict.Reason = fmt.Sprintf("The invariant %v denies it: %s", first.Metadata[guard.InvariantMember], first.Message)

@@ -59,6 +59,14 @@ func (l *Linked) FollowStored(target any, v value.Value) []value.Value {
 	return row
 }
 
+// Put supplies a whole record that was read or made elsewhere.
+func (l *Linked) Put(d *model.Definition, row model.Row) {
+	if l.rows == nil {
+		l.rows = map[linkedID]model.Row{}
+	}
+	l.rows[linkedID{d, row.ID()}] = row
+}
+
 // Settle calls try for each item, and again for those that needed a record which was not here.
 // try must change nothing, and return the function that makes its result count.
 func Settle[T any](l *Linked, items []T, send func(queue func(*pgx.Batch)) error, try func(T) (keep func())) error {

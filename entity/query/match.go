@@ -125,10 +125,11 @@ func (m *match) term(source string, scope expr.Scope, alias string) (t term, err
 	isPath := plainPath.MatchString(source)
 	if scope.Params = m.params; isPath {
 		first, _, _ := strings.Cut(source, ".")
-		if _, isField := scope.Record(first); isField || first != name && first != "statement" {
+		anchored := first == expr.AnchorName && scope.Anchors != nil
+		if _, isField := scope.Record(first); isField || first != name && first != "statement" && !anchored {
 			source = name + "." + source
 		}
-		isPath = strings.HasPrefix(source, name+".")
+		isPath = strings.HasPrefix(source, name+".") || anchored && len(scope.Anchors) == 1
 	}
 	e, err := expr.CompileValue(source, scope)
 	if err != nil {

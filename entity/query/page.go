@@ -169,9 +169,19 @@ func decode(kind value.Kind, raw []byte) value.Value {
 
 // Page answers a query with a wire.Page of records.
 func (r *Reader) Page(ctx context.Context, call *op.Call, view *model.View, req *entitywire.QueryRequest) ([]byte, error) {
+	return r.PageWithin(ctx, call, view, req, nil)
+}
+
+// Condition writes one on the table with the alias r.
+type Condition func(args *pg.Args) string
+
+// PageWithin is Page for the records that also meet a condition, which may be nil.
+func (r *Reader) PageWithin(ctx context.Context, call *op.Call, view *model.View, req *entitywire.QueryRequest, within Condition) ([]byte, error) {
 	m, err := newMatch(call, view, &req.Match)
 	if err != nil {
 		return nil, err
+	} else if within != nil {
+		m.where, m.filtered = m.where+" AND "+within(&m.args), true
 	}
 	return r.page(ctx, m, req)
 }

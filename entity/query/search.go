@@ -46,7 +46,7 @@ func (m *match) readSearch(text string) error {
 	}
 	m.words = strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 	switch m.targets = m.view.SearchTargets(); {
-	case len(m.view.Declared.Search) == 0:
+	case !m.view.IsSearchable():
 		return ErrBadSearch.Msgf("The definition %s has no Search targets.", m.view.Key).At("Search")
 	case len(text) > MaxSearchLength || len(m.words) > MaxSearchWords:
 		return ErrBadSearch.Msgf("A search has %d bytes and %d words at most.", MaxSearchLength, MaxSearchWords).At("Search")

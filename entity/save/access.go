@@ -75,7 +75,18 @@ func (b *batch) checksAfter(s *Save) {
 		s.mayAfter(s.action())
 		s.mayAfter(entitywire.View)
 		b.mayStage(s)
+		s.visibleAnchor()
 	}
+}
+
+// visibleAnchor returns the record that the saved one stands for, if the caller may view it.
+func (s *Save) visibleAnchor() model.Row {
+	if f := s.View.AnchorOf(s.New); f != nil {
+		if row := s.linked.Follow(s.View.Target(f), s.New[f.Slot]); row != nil && s.View.Target(f).Allows(s.Call, entitywire.View, row, s.linked.Follow) {
+			return row
+		}
+	}
+	return nil
 }
 
 // checkFinalAccess refuses a state that the caller may not make. Validations read as the system,

@@ -37,6 +37,7 @@ type batch struct {
 	// siblings holds the saves of a unit that has several.
 	siblings map[target]*Save
 	linked   query.Linked
+	rounds   rounds
 	// writing holds the saves of the last statements sent, which a violation must be about.
 	writing []*Save
 }
@@ -102,7 +103,9 @@ func (b *batch) load(ctx context.Context) ([]*unit, error) {
 			b.siblings[target{s.View.ID, value.OfID(s.ID)}] = s
 		}
 	}
+	b.rounds = b.begin(b.tx, saves, &b.linked, b.grouped)
 	b.lockAndReadRecords(saves)
+	b.rounds.read()
 	if err := b.tx.Flush(ctx); err != nil {
 		return nil, err
 	}
@@ -118,7 +121,7 @@ func (b *batch) isFresh(u *unit) bool {
 	if u.receipt == nil && u.err == nil && u.Refusal != nil {
 		u.err = u.Refusal
 	}
-	skipped := b.grouped && u.receipt == nil && u.err == nil && u.saves[0].Old != nil && !u.saves[0].locked
+	skipped := b.grouped && u.receipt == nil && u.err == nil && (u.saves[0].Old != nil && !u.saves[0].locked || !b.rounds.hold(u.saves[0]))
 	if skipped || errors.Is(u.err, journal.ErrHeld) {
 		u.apart, u.err = true, nil
 	}
@@ -161,11 +164,18 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 	if err != nil {
 		return false, err
 	}
-	if b.writing = accepted(units); composite {
+	if b.writing = withSpawned(accepted(units)); composite {
 		b.tx.Batch.Queue(`SET CONSTRAINTS ALL IMMEDIATE`)
 	}
+	if first.Rehearsal {
+		return false, b.tx.Flush(ctx)
+	}
 	for _, s := range b.writing {
-		for _, entry := range s.entries() {
+		entries := s.entries()
+		for _, round := range b.rounds {
+			entries = append(entries, round.Entries(s)...)
+		}
+		for _, entry := range entries {
 			entry.Quiet, entry.Source = s.unit.Quiet, cmp.Or(s.unit.Source, entry.Source)
 			b.tx.Log(entry)
 		}
@@ -227,9 +237,11 @@ func accepted(units []*unit) (saves []*Save) {
 }
 
 func (b *batch) write(ctx context.Context, saves []*Save) error {
-	if b.writing = saves; b.grouped { // Creates first, which leaves two statements at most.
+	if b.grouped { // Creates first, which leaves two statements at most.
 		slices.SortStableFunc(saves, func(x, y *Save) int { return statementOf(x) - statementOf(y) })
 	}
+	saves = withSpawned(saves)
+	b.writing = saves
 	if err := b.drawNumbers(ctx, saves); err != nil {
 		return err
 	}
@@ -237,6 +249,9 @@ func (b *batch) write(ctx context.Context, saves []*Save) error {
 		queueWrites(b.tx.Batch, saves)
 		for _, follow := range b.followers {
 			follow(b.tx, saves)
+		}
+		for _, round := range b.rounds {
+			round.Write(saves)
 		}
 	}
 	return nil

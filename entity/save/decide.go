@@ -15,7 +15,7 @@ import (
 
 // decide takes saves through every check, in the order that callers see refusals in.
 func (b *batch) decide(ctx context.Context, saves []*Save) error {
-	if err := b.fetchFor(ctx, saves, b.checksBefore); err != nil {
+	if err := b.fetchFor(ctx, saves, b.checksBefore); err != nil || len(saves) == 0 {
 		return err
 	}
 	for _, s := range saves {
@@ -27,6 +27,9 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 			b.checkPointers(s)
 			s.restIfUnchanged(s.New) // Before any logic, which might stamp the time.
 		}
+	}
+	if err := b.rounds.each(ctx, saves, Round.Propose); err != nil {
+		return err
 	}
 	err := b.logic(ctx, saves, func(s *Save, e *model.Edit) {
 		if s.Past == nil {
@@ -66,7 +69,7 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 		return err
 	}
 	for _, s := range saves {
-		if !s.stopped && s.Kind.SetsValues() {
+		if !s.stopped && s.Kind.SetsValues() && !s.Granted {
 			b.checkFinalAccess(s)
 		}
 	}
@@ -82,7 +85,13 @@ func (b *batch) decide(ctx context.Context, saves []*Save) error {
 	if err := b.refuseUsedNumbers(ctx, saves); err != nil {
 		return err
 	}
-	return b.checkTrees(ctx, saves)
+	if err := b.checkTrees(ctx, saves); err != nil || b.rounds == nil {
+		return err
+	}
+	if err := b.rounds.each(ctx, saves, Round.Judge); err != nil {
+		return err
+	}
+	return b.spawn(ctx, saves)
 }
 
 // logic applies declared logic to each save that sets values. It is run again, from the same state,

@@ -52,6 +52,9 @@ func namesAssignees(given []model.Given) bool {
 }
 
 func (p *Pipeline) noteInvariants(u *unit, d *model.Definition, operations []string) {
+	if d.InModule() { // Which they are is known only once the record is read.
+		operations = d.Family.Operations()
+	}
 	if needs := p.reader.Judge.Needs(u.call.Config, d.GuardTarget(), operations...); needs.Guarded {
 		u.guarded, u.oneByOne, u.locked = true, u.oneByOne || needs.Reads, append(u.locked, needs.Locked...)
 	}
@@ -71,6 +74,9 @@ func (b *batch) checkInvariants(ctx context.Context, saves []*Save) error {
 		}
 		if row != nil && !s.stopped {
 			cases[i] = s.View.Case(s.Call, row, s.operations()...)
+			if s.View.InModule() {
+				cases[i].Operations = s.Operations
+			}
 			byTarget[s.View.GuardTarget()] = append(byTarget[s.View.GuardTarget()], cases[i])
 		}
 	}

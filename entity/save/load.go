@@ -29,13 +29,16 @@ func (b *batch) lockDefinitions() {
 	if b.grouped {
 		b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock_shared($1, $2), set_config('lock_timeout', $3, true)`,
 			pg.LockDefinition, first.Mutations[0].View.Lock, pg.Milliseconds(groupLockWait))
+		if u := slices.IndexFunc(b.units, func(u *unit) bool { return u.spawns != nil }); u >= 0 { // Out of order, but it waits only briefly.
+			LockDefinitions(b.tx.Batch, model.Part.In(b.snapshot), b.units[u].spawns, nil)
+		}
 		return
 	}
 	written := make([]*model.Definition, len(first.Mutations))
 	for i, m := range first.Mutations {
 		written[i] = m.View.Definition
 	}
-	LockDefinitions(b.tx.Batch, model.Part.In(b.snapshot), written, first.locked)
+	LockDefinitions(b.tx.Batch, model.Part.In(b.snapshot), append(written, first.spawns...), first.locked)
 }
 
 // LockDefinitions queues the locks of a writer of some definitions, who keeps other writers from

@@ -52,6 +52,10 @@ type Mutation struct {
 	Rank value.Value
 	// Past, for a create, holds the record's versions in another system, instead of Values.
 	Past []entitywire.PastVersion
+	// Command is what a module wants of one of its own records. Only its Governor reads it.
+	Command any
+	// AnyVersion takes the record as it is. Granted makes a create that needs no access.
+	AnyVersion, Granted bool
 
 	chosenID bool
 	given    []model.Given

@@ -107,12 +107,15 @@ func (b *batch) refuseUsedNumbers(ctx context.Context, saves []*Save) error {
 // entries returns what the save adds to the change log.
 func (s *Save) entries() (entries []wire.LogEntry) {
 	before := s.Old
-	for i, after := range append(s.earlier, s.New) {
+	for i, after := range s.Versions() {
 		kind := s.Kind
 		if i > 0 {
 			kind = map[[2]bool]entitywire.SaveKind{{false, true}: entitywire.SaveArchive, {true, false}: entitywire.SaveRestore}[[2]bool{before.Archived(), after.Archived()}]
 		}
-		entry := s.Call.Entry(model.LogPrefix+string(cmp.Or(kind, entitywire.SaveUpdate)), s.View.ID, s.View.Diff(before, after))
+		if s.Verbs != nil {
+			kind = s.Verbs[i]
+		}
+		entry := s.Call.Entry(s.View.Family.Operation(cmp.Or(kind, entitywire.SaveUpdate)), s.View.ID, s.View.Diff(before, after))
 		if entry.RecordID, entry.Version, entry.Reason = s.ID, s.version(), s.Reason; after != nil {
 			entry.At, entry.Version = after[model.SlotUpdatedAt].Time(), after.Version()
 		}

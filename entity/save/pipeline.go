@@ -53,6 +53,7 @@ type Pipeline struct {
 	reader       *query.Reader
 	participants []Participant
 	followers    []Follower
+	governors    []Governor
 	lines        model.PerDefinition[*line]
 }
 
@@ -117,6 +118,10 @@ type Request struct {
 	With func(*txn.Tx)
 	// Then, if set, is given the saves once they are written. Its error undoes the request.
 	Then func(context.Context, *txn.Tx, []*Save) error
+	// Apart keeps a single save out of any group. Rehearsal, in the mode Together, does everything but commit.
+	Apart, Rehearsal bool
+	// Counted gives one result, whose Version is the number of mutations.
+	Counted bool
 	// Quiet keeps the saves from starting triggers and webhooks.
 	Quiet bool
 	// Source, if set, is what history names in the place of the call's own.
@@ -132,6 +137,7 @@ type unit struct {
 	abandoned func() error
 	oneByOne  bool
 	locked    []string
+	spawns    []*model.Definition
 	// guarded is set if an invariant may cover one of the mutations.
 	guarded bool
 
@@ -149,10 +155,14 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 		m.parse()
 		p.noteReads(u, m.View.Definition, m.Kind)
 		p.noteInvariants(u, m.View.Definition, m.operations())
+		if m.Kind == entitywire.SaveCreate {
+			p.noteSpawns(u, m.View.Definition)
+		}
 	}
 	for _, d := range u.Exclusive {
 		u.locked = append(u.locked, d.ID)
 		p.noteInvariants(u, d, ofPlan)
+		p.noteSpawns(u, d)
 		for _, kind := range entitywire.SaveCreate.Enum() {
 			p.noteReads(u, d, kind)
 		}
@@ -163,7 +173,8 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 	} else {
 		first := u.Mutations[0]
 		line = p.lines.For(first.View.Definition)
-		u.apart = len(u.Mutations) > 1 || u.Mode != Together || u.With != nil || u.Then != nil || u.oneByOne || first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
+		u.apart = u.Apart || u.Rehearsal || len(u.Mutations) > 1 || u.Mode != Together || u.With != nil || u.Then != nil || u.oneByOne ||
+			first.Kind == entitywire.SaveDelete || len(call.Body) > maxGroupedBody
 	}
 	if !u.apart {
 		if err := line.groups.Do(u); err != nil {

@@ -26,13 +26,17 @@ type Result struct {
 	Problems []wire.Problem     `json:"P,omitzero"`
 	// Row is nil if the record is gone, or the caller may not see it.
 	Row model.Row `json:"-"`
+	// Anchor is the record that Row stands for, if the caller may see it. A replay does not have it.
+	Anchor model.Row `json:"-"`
 	// Required and ReadOnly are set in a dry run.
 	Required, ReadOnly []*field.Field `json:"-"`
 }
 
 func (u *unit) results() []Result {
 	saves := u.saves
-	if u.Only != nil {
+	if u.Counted {
+		return []Result{{Version: int64(len(saves))}}
+	} else if u.Only != nil {
 		saves = saves[u.OnlyAt : u.OnlyAt+1]
 	}
 	results := make([]Result, len(saves))
@@ -46,7 +50,7 @@ func (u *unit) results() []Result {
 				r.ID, r.Version = uuid.Nil, 0
 			}
 		} else if s.New != nil && (u.Mode != DryRun || !s.stopped) && s.mayAfter(entitywire.View) { // Access may have refused that state.
-			r.Row = s.New
+			r.Row, r.Anchor = s.New, s.visibleAnchor()
 		}
 		results[i] = r
 	}
@@ -82,7 +86,7 @@ func (p *Pipeline) replay(ctx context.Context, u *unit) ([]Result, error) {
 		return nil, journal.ErrKeyReuse
 	}
 	for i := range results {
-		if u.Mode == Each {
+		if u.Mode == Each || u.Counted {
 			break
 		}
 		if results[i].Definition != views[i].ID {

@@ -45,6 +45,9 @@ type Save struct {
 	Call *op.Call
 	// Old is nil for a create, and New for a delete. Only Set may change them.
 	Old, New model.Row
+	// A governor sets these for its own records: what history calls each of the Versions, and the operations that invariants judge.
+	Verbs      []entitywire.SaveKind
+	Operations []string
 
 	unit *unit
 	// step is the save's place in its request.
@@ -70,15 +73,22 @@ type Save struct {
 	required, readOnly []*field.Field
 	// ended holds the assignments of a new record that are over already.
 	ended map[*field.Field]assignment.List
+	// spawned holds the creates that come with this one, each of which has it as its origin.
+	spawned []*Save
+	origin  *Save
 }
 
 // Refuse adds a refusal. Later checks still run, so that the caller learns of them all.
-func (s *Save) Refuse(problem *fault.Error) { s.problems.Add(problem) }
+func (s *Save) Refuse(problem *fault.Error) {
+	if s.problems.Add(problem); s.origin != nil && problem != nil {
+		s.origin.Refuse(s.Locate(problem.Clone()))
+	}
+}
 
 // Stop ends the save with this error alone.
 func (s *Save) Stop(problem *fault.Error) {
 	s.problems, s.stopped = fault.List{}, true
-	s.problems.Add(problem)
+	s.Refuse(problem)
 }
 
 // Open reports whether participants should still look at the save.
@@ -149,7 +159,7 @@ func (s *Save) admit() *fault.Error {
 	switch {
 	case s.Refusal != nil:
 		return s.Refusal
-	case creates && !view.Grants(s.Call, action):
+	case creates && !s.Granted && !view.Grants(s.Call, action):
 		return view.Forbidden(action)
 	case s.Match != nil && !view.Grants(s.Call, entitywire.Create) && !s.mayBefore(entitywire.View):
 		return view.Forbidden(entitywire.Create) // As for a value that nothing has.
@@ -162,7 +172,7 @@ func (s *Save) admit() *fault.Error {
 		return view.Forbidden(action)
 	case view.CheckVersion(s.Expect) != nil:
 		return view.CheckVersion(s.Expect)
-	case s.malformed != nil && (creates || s.RowVersion != "" || s.Match != nil):
+	case s.malformed != nil && (creates || s.RowVersion != "" || s.Match != nil || s.AnyVersion):
 		return s.malformed
 	case creates && s.idUsed:
 		return usedID()
@@ -176,7 +186,7 @@ func (s *Save) admitState() *fault.Error {
 	if s.Repoint != nil && s.RowVersion == "" || s.Match != nil {
 		return nil
 	}
-	if problem := op.CheckRowVersion(s.RowVersion, s.Old[model.SlotVersion].String()); problem != nil {
+	if problem := op.CheckRowVersion(s.RowVersion, s.Old[model.SlotVersion].String()); problem != nil && !s.AnyVersion {
 		return problem
 	}
 	if rule, changes := wrongState[s.Kind]; !changes {
@@ -236,6 +246,11 @@ func (r *Repoint) apply(e model.Edit) (settled bool) {
 	return settled || e.Old.Archived()
 }
 
+// Covers reports whether a field is one of those that the merge repoints. What stands for a source stays with it.
+func (r *Repoint) Covers(f *field.Field) bool {
+	return f.Type == entitywire.Reference && f.TargetID == r.Definition && !f.IsAnchor()
+}
+
 // repoint replaces references in a row of the shape, and in its tables.
 func (r *Repoint) repoint(shape *field.Shape, row model.Row) {
 	for _, f := range shape.Fields {
@@ -245,7 +260,7 @@ func (r *Repoint) repoint(shape *field.Shape, row model.Row) {
 				r.repoint(f.Rows, cells)
 			}
 			row[f.Slot] = value.OfRows(rows)
-		} else if f.Type == entitywire.Reference && f.TargetID == r.Definition && slices.Contains(r.From, row[f.Slot].UUID()) {
+		} else if r.Covers(f) && slices.Contains(r.From, row[f.Slot].UUID()) {
 			row[f.Slot] = value.OfID(r.To)
 		}
 	}

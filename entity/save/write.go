@@ -54,7 +54,9 @@ func newRows(saves []*Save) [][]value.Value {
 
 func queueInsert(batch *pgx.Batch, d *model.Definition, saves []*Save) {
 	var args pg.Args
-	columns := slices.DeleteFunc(d.Stored(), func(f *field.Field) bool { return f.Slot == model.SlotNumber || f.Slot == model.SlotRank })
+	columns := slices.DeleteFunc(d.Stored(), func(f *field.Field) bool {
+		return f.Slot == model.SlotNumber || f.Slot == model.SlotRank && !d.InModule()
+	})
 	values := model.Unnest(&args, columns, newRows(saves))
 	byID := make(map[uuid.UUID]*Save, len(saves))
 	for _, s := range saves {

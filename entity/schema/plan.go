@@ -149,16 +149,21 @@ func (p *Plan) refusal() error {
 			if !finding.Blocking {
 				continue
 			}
-			numbers := model.List(finding.Records, func(o entitywire.Offender) string { return o.Number })
-			problem := ErrRecordsDisagree.Msgf("The change to %s is refused: %s Records in the way: %d, such as %s.",
-				finding.Definition, finding.Message, finding.Count, numbers)
-			if f := m.New.Own().Find(finding.Field); f != nil && f.Type != "" {
+			problem := Refusal(finding)
+			if f := m.New.Own().Find(finding.Field); f != nil && f.Type != "" && !f.OfModule() {
 				problem = problem.At(m.New.Member(f))
 			}
-			problems.Add(problem.With("Definition", finding.Definition).With("Count", finding.Count).With("Records", finding.Records))
+			problems.Add(problem)
 		}
 	}
 	return problems.Err()
+}
+
+// Refusal is the error for a finding that is in the way of a change.
+func Refusal(finding entitywire.Finding) *fault.Error {
+	numbers := model.List(finding.Records, func(o entitywire.Offender) string { return o.Number })
+	return ErrRecordsDisagree.Msgf("The change to %s is refused: %s Records in the way: %d, such as %s.", finding.Definition, finding.Message, finding.Count, numbers).
+		With("Definition", finding.Definition).With("Count", finding.Count).With("Records", finding.Records)
 }
 
 // explain covers what only PostgreSQL finds, such as a duplicate that arrived while its index was built.

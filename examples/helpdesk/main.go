@@ -18,6 +18,7 @@ func main() {
 
 		sdk.Command("ticket.open", open, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.close", closeTicket, sdk.Permission("helpdesk.close")),
+		sdk.Command("ticket.resolve", resolve, sdk.Permission("helpdesk.close")),
 		sdk.Command("customer.welcome", welcome, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.escalate", escalate, sdk.AnyAuthenticatedUser(), sdk.Publishes(escalated)),
 		sdk.Endpoint("backlog", http.HandlerFunc(backlog), sdk.AnyAuthenticatedUser()),

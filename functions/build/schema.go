@@ -10,6 +10,7 @@ import (
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -38,8 +39,19 @@ var systemMembers = [][3]string{
 	{"Included", "sdk.Included", "-"},
 }
 
+// itemMembers follow them in the struct of a board's items. Its details are written as its data is.
+var itemMembers = [][3]string{
+	{"Status", "string", ",omitzero"},
+	{"Cycle", "string", ",omitzero"},
+	{"Run", "int64", ",omitzero"},
+	{"EnteredAt", "time.Time", ",omitzero"},
+	{"ClosedAt", "*time.Time", "ClosedAt"},
+	{"Target", "*boardwire.Target", ",omitzero"},
+}
+
 var importPaths = map[string]string{
-	"time": "time", "json": "encoding/json",
+	"boardwire": sdkModule + "/sdk/wire/boardwire",
+	"time":      "time", "json": "encoding/json",
 	"uuid": "github.com/google/uuid", "decimal": "github.com/shopspring/decimal", "sdk": sdkModule + "/sdk",
 }
 
@@ -92,7 +104,7 @@ func (g *generator) uses(goType string) string {
 // returns the ids behind those keys, and which of them the source files mention.
 func Schema(catalog *model.Catalog, files map[string]string) (string, *op.Names, error) {
 	g := &generator{names: namespace{}, imports: map[string]bool{}, goNames: map[any][]string{}}
-	definitions := catalog.All()
+	definitions := catalog.Of(model.Records)
 	structs, handles := make([]string, len(definitions)), make([]string, len(definitions))
 	for i, d := range definitions { // Structs have the first claim to a name, and then handles.
 		structs[i] = g.names.take(goName(d.Key))
@@ -102,6 +114,11 @@ func Schema(catalog *model.Catalog, files map[string]string) (string, *op.Names,
 	}
 	for i, d := range definitions {
 		g.definition(d, structs[i], handles[i])
+	}
+	for _, d := range catalog.All() {
+		if strings.HasPrefix(d.Key, boardwire.KeyPrefix) {
+			g.board(d)
+		}
 	}
 
 	var source strings.Builder
@@ -124,6 +141,18 @@ func (g *generator) definition(d *model.Definition, name, handle string) {
 	g.structure(name, "a record of the definition", d.Key, d.Shape, systemMembers)
 }
 
+func (g *generator) board(d *model.Definition) {
+	key := d.Family.NameOf(d.Key)
+	name, handle := g.names.take(goName(key)+"Item"), g.names.take(goName(key)+"Board")
+	g.goNames[d] = []string{name, handle}
+	g.printf("\n// %s reads and moves the items of %s.\nvar %s = %s[%s](%q)\n\n// The statuses of %s.\nconst (\n", handle, key, handle, g.uses("sdk.NewBoard"), name, key, key)
+	for _, status := range d.Own().Field("Status").Options {
+		g.printf("%s = %q\n", g.names.take(handle+goName(status.Key)), status.Key)
+	}
+	g.printf(")\n")
+	g.structure(name, "an item of the board", key, d.Shape, slices.Concat(systemMembers, itemMembers))
+}
+
 // structure writes the struct of a record or a row, and then the types that its fields need.
 func (g *generator) structure(name, what, path string, shape *field.Shape, system [][3]string) {
 	members, ownTypes := namespace{}, map[*field.Field]string{}
@@ -133,6 +162,9 @@ func (g *generator) structure(name, what, path string, shape *field.Shape, syste
 	}
 	g.printf("\n")
 	for _, f := range shape.Fields {
+		if f.OfModule() && f.ReadOnly {
+			continue
+		}
 		goType := g.uses(goTypes[f.Type])
 		switch f.Type {
 		case entitywire.InverseReference: // It is read through Include.

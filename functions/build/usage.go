@@ -55,14 +55,14 @@ func (g *generator) usage(catalog *model.Catalog, files map[string]string) *op.N
 	reach = func(d *model.Definition) {
 		used[d] = true
 		for _, f := range d.AllFields() {
-			if target := d.Target(f); target != nil && !used[target] && words[f.Key] { // A path may lead there.
+			if target := d.Target(f); target != nil && !used[target] && (words[f.Key] || f.IsAnchor()) { // A path may lead there.
 				reach(target)
 			}
 		}
 	}
 	names := &op.Names{Entities: map[string]op.EntityNames{}}
 	for _, d := range catalog.All() {
-		if mentions(d, d.Key) {
+		if mentions(d, d.Family.NameOf(d.Key)) {
 			reach(d)
 		}
 	}

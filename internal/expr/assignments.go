@@ -33,7 +33,7 @@ func (c *checker) assignmentTest(name string, arguments []ast.Node) (*node, erro
 	c.Volatile, n.perRecord = true, n.place.root != rootOther
 	switch {
 	case name == "responsible":
-		n.form = formResponsible
+		n.form, c.Personal = formResponsible, true
 	case subject != nil:
 		id, err := c.check(arguments[1])
 		if err != nil || id.kind != value.Text || id.perRecord {

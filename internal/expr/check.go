@@ -23,6 +23,8 @@ type checker struct {
 	source string
 	// element is the shape of the rows that the innermost any, sum or the like looks at.
 	element Shape
+	// anchor is the one that the path being checked starts at.
+	anchor *Column
 	// inStatement is set within a named statement, whose source is not the expression's own.
 	inStatement bool
 
@@ -50,6 +52,9 @@ func (c *checker) check(tree ast.Node) (*node, error) {
 		return nil, fmt.Errorf("with its statements it has more than %d nodes", maxExpanded)
 	}
 
+	if c.anchor == nil && c.scope.Anchors != nil && readsAnchor(tree) {
+		return c.throughAnchors(tree)
+	}
 	switch t := tree.(type) {
 	case *ast.NilNode:
 		return constant(value.Value{}), nil
@@ -160,7 +165,7 @@ func (c *checker) in(left, right ast.Node) (*node, error) {
 		return nil, err
 	}
 	if root, name := path(right); root == "user" && (name == "Roles" || name == "Groups") {
-		c.Volatile = true
+		c.Volatile, c.Personal = true, true
 		if needle, err = convert(needle, value.Text, nil); err != nil {
 			return nil, err
 		}

@@ -58,6 +58,8 @@ type Column struct {
 	Responsibility assignment.Responsibility
 	// Tags, if set, makes it the record's tags.
 	Tags Tags
+	// OnlyPath is set if it has no value of its own, and only leads to others.
+	OnlyPath bool
 	// Field identifies the column in a Use.
 	Field any
 }
@@ -66,6 +68,8 @@ type Column struct {
 type Link struct {
 	Shape Shape
 	Many  bool
+	// Anchor is set for one of a scope's Anchors.
+	Anchor bool
 	// Target is passed to Env.Follow. It is nil for a table, whose rows are the column's value.
 	Target any
 	// From writes "table alias WHERE condition" for the rows that a record with the alias owner leads to.
@@ -81,8 +85,12 @@ type Scope struct {
 	OtherName string
 	Other     Shape
 	Params    map[string]json.RawMessage
-	// Statement, if set, finds a named condition, and the shape by which it knows the record.
-	Statement func(name string) (source string, record Shape, found bool)
+	// Anchors are references of which a record has one at most, and which a scope with another Name
+	// knows as "record". A path must be valid through each or, with AnyAnchor, through one.
+	Anchors   []Column
+	AnyAnchor bool
+	// Statement, if set, finds a named condition, and the scope that it is written for.
+	Statement func(name string) (source string, scope Scope, found bool)
 	// JoinText allows + on text, with which a filter could ask for any amount of memory.
 	JoinText bool
 }
@@ -114,8 +122,8 @@ type Expression struct {
 	Fields []any
 	// Roles lists the roles that it looks for by name.
 	Roles []string
-	// Volatile is set if it reads the time or the user.
-	Volatile bool
+	// Volatile is set if it reads the time or the user, and Personal if it reads the user.
+	Volatile, Personal bool
 }
 
 // Use is a name in an expression's source. From and To count characters.

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func (c *checker) identifier(name string) (*node, error) {
 	case "today":
 		c.Volatile = true
 		return newNode(formToday, value.Date), nil
-	case c.scope.Name, c.scope.OtherName, "user":
+	case c.scope.Name, c.scope.OtherName, AnchorName, "user":
 		return nil, fmt.Errorf("%s needs a member, as in %s.Id", name, name)
 	}
 	return nil, fmt.Errorf("the name %s is unknown; write a field as %s.key, and text in quotes", fault.Quote(name), c.scope.Name)
@@ -51,7 +52,7 @@ func path(tree ast.Node) (root, name string) {
 func (c *checker) member(t *ast.MemberNode) (*node, error) {
 	switch root, name := path(t); {
 	case root == "user" && name == "Id":
-		c.Volatile = true
+		c.Volatile, c.Personal = true, true
 		return newNode(formUserID, value.Text), nil
 	case root == "user":
 		return nil, errors.New("user has only Id, and Roles and Groups on the right of in")
@@ -70,6 +71,8 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 	}
 	if p.column.Responsibility != "" {
 		return nil, fmt.Errorf("%s is a responsibility; use responsible, assigned, assignedToUser or assignedToGroup", t)
+	} else if p.column.OnlyPath {
+		return nil, fmt.Errorf("%s needs a member", t)
 	} else if p.column.Tags != nil {
 		return nil, fmt.Errorf("%s is a set; use in or len, as in 'urgent' in %[1]s", t)
 	} else if link := p.column.Link; link != nil && link.Many {
@@ -81,10 +84,10 @@ func (c *checker) member(t *ast.MemberNode) (*node, error) {
 // statement writes a named statement out. One that names itself runs into the limit of depth.
 func (c *checker) statement(name string) (*node, error) {
 	var source string
-	var record Shape
+	var scope Scope
 	found := false
 	if c.scope.Statement != nil {
-		source, record, found = c.scope.Statement(name)
+		source, scope, found = c.scope.Statement(name)
 	}
 	if !found {
 		return nil, fmt.Errorf("there is no statement %s", fault.Quote(name))
@@ -93,10 +96,11 @@ func (c *checker) statement(name string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func(scope Scope, source string, inStatement bool) {
-		c.scope, c.source, c.inStatement = scope, source, inStatement
-	}(c.scope, c.source, c.inStatement)
-	c.scope, c.source, c.inStatement = Scope{Name: "record", Record: record, Statement: c.scope.Statement, JoinText: true}, source, true
+	defer func(scope Scope, source string, inStatement bool, anchor *Column) {
+		c.scope, c.source, c.inStatement, c.anchor = scope, source, inStatement, anchor
+	}(c.scope, c.source, c.inStatement, c.anchor)
+	scope.Name, scope.Statement, scope.JoinText = cmp.Or(scope.Name, AnchorName), c.scope.Statement, true
+	c.scope, c.source, c.inStatement, c.anchor = scope, source, true, nil
 	return c.condition(tree)
 }
 

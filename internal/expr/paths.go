@@ -49,6 +49,11 @@ func (c *checker) shapeOf(tree ast.Node, p *place) (_ Shape, err error) {
 		case c.scope.OtherName:
 			p.root = rootOther
 			return c.scope.Other, nil
+		case AnchorName:
+			if c.anchor != nil {
+				p.via, c.Links, c.Fields = []Column{*c.anchor}, append(c.Links, c.anchor.Link), append(c.Fields, c.anchor.Field)
+				return c.anchor.Link.Shape, nil
+			}
 		case "old":
 			return nil, errors.New("old is known only in rules and changes")
 		}
@@ -74,10 +79,14 @@ func (c *checker) shapeOf(tree ast.Node, p *place) (_ Shape, err error) {
 	return nil, fmt.Errorf("%s is unknown; write a field as %s.key", fault.Quote(tree.String()), c.scope.Name)
 }
 
+func isOverRows(function string) bool {
+	return slices.Contains([]string{"any", "all", "none", "count", "sum", "len"}, function)
+}
+
 // overRows checks any, all, none, count, sum and len of a table or an inverse reference, and len of a MultiSelect.
 // It reports false for any other call.
-func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, isOverRows bool, _ error) {
-	if !slices.Contains([]string{"any", "all", "none", "count", "sum", "len"}, t.Name) || len(t.Arguments) == 0 || t.Name == "len" && len(t.Arguments) > 1 {
+func (c *checker) overRows(t *ast.BuiltinNode) (_ *node, applies bool, _ error) {
+	if !isOverRows(t.Name) || len(t.Arguments) == 0 || t.Name == "len" && len(t.Arguments) > 1 {
 		return nil, false, nil
 	}
 	var p place

@@ -45,6 +45,8 @@ type Spec struct {
 	Serves bool
 	// Live keeps the answer from being stored for a later attempt of the function that asked.
 	Live bool
+	// KeyPrefix is set for a route of records that a module has made its own. See Mounted.
+	KeyPrefix string
 	// Events describes the server-sent events of an operation that may set Call.Stream.
 	Events string
 }
@@ -59,6 +61,15 @@ type Operation struct {
 	// join is set if the operation can commit with another.
 	join func(call *Call) (func(*txn.Tx), error)
 }
+
+// Mounted returns the operation under another name and path, for the definitions whose keys start with a prefix.
+func (o Operation) Mounted(name, path, summary, keyPrefix string) *Operation {
+	o.Name, o.Path, o.Summary, o.KeyPrefix = name, path, summary, keyPrefix
+	return &o
+}
+
+// Answering returns the operation with another type for its result, which must describe the same JSON.
+func (o Operation) Answering(result reflect.Type) *Operation { o.Response = result; return &o }
 
 // Handler does the work of an operation. It may run more than once for one request.
 type Handler[Req, Resp any] func(ctx context.Context, call *Call, req Req) (Resp, error)

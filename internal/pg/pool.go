@@ -53,6 +53,7 @@ const (
 	LockComment       = 0x5075_0012
 	LockDefinition    = 0x5075_0002
 	LockTree          = 0x5075_0003
+	LockBoard         = 0x5075_0040
 	LockLanes         = 0x5075_0006
 	LockUploads       = 0x5075_0030
 	LockChangeLog     = 0x5075_0004

@@ -6,6 +6,7 @@ package schema
 import (
 	"github.com/google/uuid"
 	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/shopspring/decimal"
 	"time"
 )
@@ -71,4 +72,40 @@ const (
 // Enum lists the options.
 func (TicketStatus) Enum() []TicketStatus {
 	return []TicketStatus{TicketStatusOpen, TicketStatusWaiting, TicketStatusClosed}
+}
+
+// SupportBoard reads and moves the items of support.
+var SupportBoard = sdk.NewBoard[SupportItem]("support")
+
+// The statuses of support.
+const (
+	SupportBoardNew     = "new"
+	SupportBoardWorking = "working"
+	SupportBoardDone    = "done"
+)
+
+// SupportItem is an item of the board support.
+type SupportItem struct {
+	ID          uuid.UUID         `json:"Id,omitzero"`
+	RowVersion  string            `json:",omitzero"`
+	Number      string            `json:",omitzero"`
+	DisplayName string            `json:",omitzero"`
+	CreatedAt   time.Time         `json:",omitzero"`
+	CreatedBy   string            `json:",omitzero"`
+	UpdatedAt   time.Time         `json:",omitzero"`
+	UpdatedBy   string            `json:",omitzero"`
+	ArchivedAt  *time.Time        `json:"ArchivedAt"`
+	Included    sdk.Included      `json:"-"`
+	Status      string            `json:",omitzero"`
+	Cycle       string            `json:",omitzero"`
+	Run         int64             `json:",omitzero"`
+	EnteredAt   time.Time         `json:",omitzero"`
+	ClosedAt    *time.Time        `json:"ClosedAt"`
+	Target      *boardwire.Target `json:",omitzero"`
+
+	Resolution  *string    `purlin:"resolution"`
+	Subject     *string    `purlin:"Subject"`
+	Description *string    `purlin:"Description"`
+	DueAt       *time.Time `purlin:"DueAt"`
+	Parent      *uuid.UUID `purlin:"Parent"`
 }

@@ -29,6 +29,25 @@ type Definition struct {
 	Changes    []Effect
 	Rules      []Rule
 	Access     []Statement
+	// Module is the host's own. No request has it.
+	Module *Module `json:",omitzero" schema:"-"`
+}
+
+// Module is what the module that a definition belongs to keeps with it.
+type Module struct {
+	Conditions []Condition
+	// Roles holds each role that Settings names, after the member that does.
+	Roles    [][2]string
+	Settings json.RawMessage
+}
+
+// Condition is an expression of a module, which is checked with its definition and follows renames.
+type Condition struct {
+	Member, Check string
+	// Target, if set, is the key of the only definition whose records it is about.
+	Target string
+	// Lasting is set if it is to hold at all times.
+	Lasting bool
 }
 
 // Field describes one value of a record, or of a table's row.

@@ -222,7 +222,7 @@ func appendMembers(members []Member, t reflect.Type, at []int, within []reflect.
 		switch name := options[0]; {
 		case name == "" && isStruct(f.Type) && (f.Anonymous || f.IsExported() && has("embed")):
 			members = appendMembers(members, f.Type, index, append(within, t))
-		case tag != "-" && f.IsExported():
+		case tag != "-" && f.Tag.Get("schema") != "-" && f.IsExported():
 			members = append(members, Member{
 				Name: cmp.Or(name, f.Name), Type: f.Type, Index: index, quoted: has("string"), tagged: name != "", takesRest: name == "" && has("embed"),
 				Required: !nilable && !has("omitempty") && !has("omitzero"),
