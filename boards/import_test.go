@@ -123,3 +123,20 @@ func TestRecoveryOfItemsThatExist(t *testing.T) {
 		[]any{d.imported(kept.Number).ID, d.get(kept).ClosedAt.Year(), d.imported(removed.Number).Run, Data[boardwire.Recovery](ask(kept)).Mode})
 	Equal(t, []int64{1, 0, 3}, d.counts(""))
 }
+
+// An import is one batch for certain, as an add and a reopening are when they arrive together.
+func TestPassesInOneBatch(t *testing.T) {
+	ws, ann := newDesk(t, guarded)
+	d := ann.as(ws.Client)
+	pass := func(key string, of Record, status string, more ...Values) Values {
+		return with(Values{"SourceKey": key, "Target": target(of), "Stays": stays(status)}, more)
+	}
+	a, b, c, known := d.Create("ticket", nil), d.Create("ticket", nil), d.Create("ticket", nil), Values{"RowVersion": "1", "Subject": "Changed"}
+	d.batch("/import", pass("a1", a, "done"), pass("b1", b, "done"))
+	Equal(t, []string{"Created boards.item.laterPass", "Created Updated boards.item.alreadyOpen", "tooLarge Created"}, []string{
+		d.batch("/import", pass("a2", a, "new"), pass("a1", a, "new", known)),
+		d.batch("/import", pass("b2", b, "new"), pass("b1", b, "done", known), pass("b3", b, "new")),
+		d.batch("/import", pass("c0", c, "done", Values{"Values": Values{"points": 10}}), pass("c1", c, "new")),
+	})
+	Equal(t, []any{int64(1), []int64{3, 0, 2}}, []any{d.imported("c1").Run, d.counts("")})
+}

@@ -161,6 +161,8 @@ func (r *round) seat(ctx context.Context, s *step, counts map[column]int64) erro
 	b, p := s.board, s.pass()
 	if s.Old == nil && p.anchor != nil && b.isOpen(r.latest[p]) {
 		s.Stop(ErrAlreadyOpen.New().At("Target"))
+	} else if problem := r.settlePass(s); problem != nil {
+		s.Stop(problem)
 	} else if limit := s.limit(); limit > 0 && counts[column{b.ID, b.statusOf(s.New)}] >= int64(limit) {
 		s.Refuse(ErrLimit.Msgf("The status %s takes %d items at most.", b.statusOf(s.New), limit).With("Limit", limit))
 	}

@@ -55,11 +55,10 @@ func (r *round) Propose(ctx context.Context, saves []*save.Save) error {
 	} else if err := r.tx.Flush(ctx); err != nil {
 		return err
 	}
-	runs := map[pass]int64{}
 	return r.settle(ctx, r.itemSteps(saves), func(s *step) func() {
 		problem := cmp.Or(r.checkTarget(s), r.checkEnds(s))
 		return func() {
-			if problem = cmp.Or(problem, cycles.settle(s), r.settlePass(s, runs)); problem != nil {
+			if problem = cmp.Or(problem, cycles.settle(s), r.settlePass(s)); problem != nil {
 				s.Stop(problem)
 			} else {
 				s.settleLinks()
@@ -185,10 +184,9 @@ func (r *round) checkTarget(s *step) *fault.Error {
 }
 
 // settlePass numbers a new item, and notes whether a later pass has taken over from a closed one.
-// runs counts the items that this batch adds.
-func (r *round) settlePass(s *step, runs map[pass]int64) *fault.Error {
-	b, p := s.board, s.pass()
-	latest := r.latest[p]
+// seat asks again, since an earlier step of the batch may have added that pass.
+func (r *round) settlePass(s *step) *fault.Error {
+	b, latest := s.board, r.latest[s.pass()]
 	if s.Old != nil {
 		if latest != nil && b.IsClosed(s.Old) && latest.ID() != s.ID {
 			if s.lasting = false; b.isOpen(s.New) {
@@ -198,11 +196,8 @@ func (r *round) settlePass(s *step, runs map[pass]int64) *fault.Error {
 		return nil
 	}
 	run := int64(1)
-	if p.anchor != nil {
-		runs[p]++
-		if run = runs[p]; latest != nil {
-			run += latest[b.run.Slot].Int()
-		}
+	if latest != nil {
+		run += latest[b.run.Slot].Int()
 	}
 	for _, version := range s.Versions() {
 		version[b.run.Slot] = value.OfInt(run)
