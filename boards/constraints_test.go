@@ -133,3 +133,20 @@ Constraints:
 	board.Constraints[1].Target = ""
 	ws.Do(http.MethodPut, "admin/boards/flow", board).Fails(422, "definitions.invalid@Constraints[1].Check").Says("for one of the targets")
 }
+
+func TestAMoveHandsAnItemOver(t *testing.T) {
+	_, d := newDesk(t, `
+Key: flow
+Statuses: [{Key: draft, Kind: Initial, Responsibility: author}, {Key: review}, {Key: done, Kind: Terminal}]
+Transitions: [{From: draft, To: review}, {From: "*", To: done}]
+Fields: [{Key: author, Type: Responsibility, AssignCreator: true}, {Key: points, Type: Integer}]
+Access:
+  - {Role: everyone, Allow: [View, Create], Where: item.Status != 'done'}
+  - {Role: everyone, Allow: [Update], Where: statement.responsible && item.points == null}`)
+	paper := func() item { return d.item(d.Post(d.path("/items"), Values{"Subject": "Paper"})) }
+	i := paper()
+	d.tryMove(i, "review", Values{"Values": Values{"points": 1}}).Fails(403, "security.forbidden")
+	d.tryMove(d.move(i, "review"), "done").Fails(403, "security.forbidden")
+	gone := d.move(paper(), "done")
+	Equal(t, []string{"2", ""}, []string{gone.RowVersion, gone.Status})
+}

@@ -120,7 +120,7 @@ func (r *round) move(s *step) (problem *fault.Error) {
 		if s.passage.transition, problem = b.route(s.Call.Caller, from, s.way); problem != nil {
 			return problem
 		}
-		s.from, s.enters = from, true
+		s.from, s.enters, s.Handover = from, true, []int{b.status.Slot, b.entered.Slot, b.closed.Slot}
 		b.enter(s.New, s.Old, s.passage.transition.To, s.New[model.SlotUpdatedAt].Time())
 	}
 	verb := b.verbOf(from, b.statusOf(s.New))

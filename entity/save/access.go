@@ -23,6 +23,20 @@ func (s *Save) mayAfter(action entitywire.Action) bool {
 	return s.allowsIn(s.New, s.linked.Follow, action)
 }
 
+// staysInAccess reports whether the caller may make the new state, leaving aside what only hands the record over.
+func (s *Save) staysInAccess() bool {
+	if s.mayAfter(s.action()) && (s.Old == nil || s.mayAfter(entitywire.View)) {
+		return true
+	} else if s.Handover == nil {
+		return false
+	}
+	row := slices.Clone(s.New)
+	for _, slot := range s.Handover {
+		row[slot] = s.Old[slot]
+	}
+	return s.allowsIn(row, s.linked.Follow, s.action(), entitywire.View)
+}
+
 // allowsIn reports whether the caller has the actions on a state of the record. A refused value does
 // not count: it may point to a hidden record, of which the answer must tell nothing.
 func (s *Save) allowsIn(row model.Row, follow model.Follow, actions ...entitywire.Action) bool {
@@ -72,7 +86,7 @@ func (b *batch) checksBefore(s *Save) {
 
 func (b *batch) checksAfter(s *Save) {
 	if s.New != nil {
-		s.mayAfter(s.action())
+		s.staysInAccess()
 		s.mayAfter(entitywire.View)
 		b.mayStage(s)
 		s.visibleAnchor()
@@ -93,9 +107,9 @@ func (s *Save) visibleAnchor() model.Row {
 // so they must not run for one.
 func (b *batch) checkFinalAccess(s *Save) {
 	var problem *fault.Error
-	switch action := s.action(); {
-	case !s.mayAfter(action) || s.Old != nil && !s.mayAfter(entitywire.View):
-		problem = op.ErrForbidden.Msgf("With these values the record would be outside your access.").With("Action", action)
+	switch {
+	case !s.staysInAccess():
+		problem = op.ErrForbidden.Msgf("With these values the record would be outside your access.").With("Action", s.action())
 	case !b.mayStage(s):
 		problem = s.View.Forbidden(entitywire.Assign)
 	default:

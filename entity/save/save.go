@@ -48,6 +48,8 @@ type Save struct {
 	// A governor sets these for its own records: what history calls each of the Versions, and the operations that invariants judge.
 	Verbs      []entitywire.SaveKind
 	Operations []string
+	// Handover holds the slots of its own fields whose change may take the record out of the caller's access.
+	Handover []int
 
 	unit *unit
 	// step is the save's place in its request.
