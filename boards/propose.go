@@ -31,7 +31,9 @@ var (
 func (r *round) Propose(ctx context.Context, saves []*save.Save) error {
 	steps, asked, cycles := r.itemSteps(saves), map[model.StandIn][]uuid.UUID{}, cycleStates{}
 	for _, s := range steps {
-		if problem := r.propose(s); problem != nil {
+		if first := s.Others()[0]; s.Command != nil && first.View.Family != family && first.Stopped() {
+			s.Rest() // The record that comes with it is refused and may be hidden, so the item must tell nothing of it.
+		} else if problem := r.propose(s); problem != nil {
 			s.Stop(problem)
 		} else if problem := s.readEnds(); problem != nil {
 			s.Stop(problem)

@@ -138,3 +138,13 @@ func TestTheOrderMatchesAPlainList(t *testing.T) {
 	ahead := d.move(items[order[1]], "doing", Values{"BeforeItemId": doing.ID})
 	Equal(t, ahead.ID, d.query(Values{"Statuses": []string{"doing"}})[0].ID)
 }
+
+func TestARecordThatComesWithAnItemTellsNothingIfItIsHidden(t *testing.T) {
+	ws, d := newDesk(t, flow)
+	own, other := ws.Create("ticket", Values{"secret": true}), ws.Create("ticket", Values{"secret": true})
+	i := d.as(ws.Client).add(own)
+	for _, hidden := range []Record{own, other} {
+		d.tryMove(i, "doing", Values{"Record": Values{"Entity": "ticket", "Id": hidden.ID, "RowVersion": "1"}}).Fails(404, "instances.notFound@Record")
+		d.Post(d.path("/items"), Values{"Record": Values{"Entity": "ticket", "Id": hidden.ID}}).Fails(409, "instances.duplicate@Record.Id")
+	}
+}
