@@ -34,8 +34,8 @@ type board struct {
 	admissions  []admission
 	// governs is set if an invariant reads the target.
 	governs bool
-	// viewers holds the roles that may view any item.
-	viewers resource.Audience
+	// viewers holds the roles that may view any item, and followers those that may view each item of a record which they may view.
+	viewers, followers resource.Audience
 
 	status, subject, parent, cycle, run, entered, closed *field.Field
 }
@@ -59,7 +59,8 @@ type admission struct {
 func newBoard(d *model.Definition) *board {
 	described, own := describe(d.Declared), d.Own().Field
 	b := &board{
-		Definition: d, process: described.Process, name: described.Key, statuses: map[string]*boardwire.Status{}, viewers: resource.Audience{principalwire.Admin},
+		Definition: d, process: described.Process, name: described.Key, statuses: map[string]*boardwire.Status{},
+		viewers: resource.Audience{principalwire.Admin}, followers: resource.Audience{principalwire.Admin},
 		status: own(statusKey), subject: own(subjectKey), parent: own(parentKey), cycle: own(cycleKey), run: own(runKey), entered: own(enteredKey), closed: own(closedKey),
 	}
 	for i, s := range b.process.Statuses {
@@ -78,8 +79,14 @@ func newBoard(d *model.Definition) *board {
 		b.governs = b.governs || declared.Lasting && slices.ContainsFunc(c.Links, func(l *expr.Link) bool { return l.Anchor })
 	}
 	for _, s := range d.Declared.Access {
-		if slices.Contains(s.Allow, entitywire.View) && !slices.Contains(b.viewers, s.Role) {
+		if !slices.Contains(s.Allow, entitywire.View) {
+			continue
+		} else if !slices.Contains(b.viewers, s.Role) {
 			b.viewers = append(b.viewers, s.Role)
+		}
+		byRecord := s.Inherit == expr.AnchorName && cmp.Or(s.As, entitywire.View) == entitywire.View
+		if s.Where == "" && (s.Inherit == "" || byRecord) && !slices.Contains(b.followers, s.Role) {
+			b.followers = append(b.followers, s.Role)
 		}
 	}
 	return b

@@ -75,6 +75,7 @@ func (r *round) propose(s *step) *fault.Error {
 	if b.process.Inactive && s.Command != nil {
 		return ErrInactive.New()
 	}
+	s.turn, r.turns = r.turns[0], r.turns[1:]
 	s.Verbs, s.lasting = []entitywire.SaveKind{s.verb}, s.verb != boardwire.Remove && s.verb != boardwire.Delete
 	s.Operations = []string{family.Operation(s.verb)}
 	if s.Old == nil && s.anchor != nil {
@@ -111,7 +112,7 @@ func (b *board) enter(item, before model.Row, status string, at time.Time) {
 
 // rankLast takes no lock: every rank so far starts with a lower number than the one that it drew.
 func (r *round) rankLast(s *step) {
-	s.New[model.SlotRank], r.ranks = value.OfText(fmt.Sprintf("%0*x", model.RankPrefix, r.ranks[0])), r.ranks[1:]
+	s.New[model.SlotRank] = value.OfText(fmt.Sprintf("%0*x", model.RankPrefix, s.turn))
 }
 
 func (r *round) move(s *step) (problem *fault.Error) {

@@ -3,6 +3,7 @@ package boards_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -89,7 +90,7 @@ func TestEventsOfItemsAndOfTheirRecords(t *testing.T) {
 		Equal(t, []any{want, eventwire.Resource{Kind: "BoardItem", Context: "flow", ID: i.ID}}, []any{event.Type, *event.Resource})
 	}
 	changed := lead.Feed("", "Context=ticket&Types=board.ContextChanged").Items
-	Equal(t, []any{2, i.Target.ID, `{"Board":"flow","Run":1,"ItemVersion":2}`}, []any{len(changed), changed[1].Resource.ID, string(changed[1].Data)})
+	Equal(t, []any{2, i.Target.ID, `{"Board":"flow","Version":2}`}, []any{len(changed), changed[1].Resource.ID, string(changed[1].Data)})
 	Equal(t, []int{1, 0}, []int{len(d.Feed("", "").Items), len(Data[wire.Page[boardwire.Outline]](d.Get("boards")).Items)})
 }
 
@@ -147,4 +148,20 @@ func TestARecordThatComesWithAnItemTellsNothingIfItIsHidden(t *testing.T) {
 		d.tryMove(i, "doing", Values{"Record": Values{"Entity": "ticket", "Id": hidden.ID, "RowVersion": "1"}}).Fails(404, "instances.notFound@Record")
 		d.Post(d.path("/items"), Values{"Record": Values{"Entity": "ticket", "Id": hidden.ID}}).Fails(409, "instances.duplicate@Record.Id")
 	}
+}
+
+func TestARecordsEventsTellOfNoHiddenItem(t *testing.T) {
+	ws, d := newDesk(t, `{Key: flow, Targets: [ticket], Statuses: [{Key: new, Kind: Initial}], Access: [
+		{Role: everyone, Allow: [View], Where: item.CreatedBy == user.Id}, {Role: lead, Allow: [View], Inherit: record}]}`)
+	owner := d.as(ws.Client)
+	first := owner.remove(owner.fresh("a"))
+	ticket := owner.record(first)
+	owner.Do(http.MethodDelete, first.path(), with(Values{"RowVersion": first.RowVersion}, []Values{because})).OK()
+	owner.add(ticket)
+	var told []string
+	for _, event := range ws.User("lee", "lead").Feed("", "Types=board.ContextChanged").Items {
+		told = append(told, string(event.Data))
+	}
+	Equal(t, 0, len(d.Feed("", "Types=board.ContextChanged").Items))
+	Equal(t, []string{`{"Board":"flow","Version":1}`, `{"Board":"flow","Version":2}`, `{"Board":"flow","Version":4}`}, told)
 }

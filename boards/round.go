@@ -61,6 +61,8 @@ type step struct {
 	command
 	board *board
 	passage
+	// turn is higher than that of every earlier write for its target, and than the start of every rank so far.
+	turn int64
 	// ends holds the links that it names, had those that the item has, and changed those that come or go.
 	ends         []*end
 	had, changed []link
@@ -83,8 +85,8 @@ type round struct {
 	latest map[pass]model.Row
 	// admitted holds the items that new records get.
 	admitted map[*save.Save][]*save.Mutation
-	// ranks holds those that were drawn for the ends of statuses, of which the batch may need wanted.
-	ranks  []int64
+	// turns holds those that were drawn once the targets were locked, of which the steps may need wanted.
+	turns  []int64
 	wanted int
 }
 
@@ -123,9 +125,8 @@ func (m *Module) Govern(tx *txn.Tx, saves []*save.Save, linked *query.Linked, gr
 		switch {
 		case s.Refusal != nil:
 		case s.View.Family == family:
-			if verb := r.stepOf(s).verb; verb == boardwire.Add || verb == boardwire.Move || verb == boardwire.Import {
-				r.wanted++
-			}
+			r.stepOf(s)
+			r.wanted++
 		case s.Kind == entitywire.SaveCreate:
 			r.wanted += len(admitting)
 		case s.Kind != entitywire.SaveDelete:
@@ -209,7 +210,7 @@ func (r *round) Read() {
 		r.queueLatest(board, ids, r.current)
 	}
 	if r.wanted > 0 {
-		r.tx.Batch.Queue(`SELECT ARRAY(SELECT nextval('purlin.board_ranks') FROM generate_series(1, $1))`, r.wanted).QueryRow(func(row pgx.Row) error { return row.Scan(&r.ranks) })
+		r.tx.Batch.Queue(`SELECT ARRAY(SELECT nextval('purlin.board_ranks') FROM generate_series(1, $1))`, r.wanted).QueryRow(func(row pgx.Row) error { return row.Scan(&r.turns) })
 	}
 }
 

@@ -66,7 +66,7 @@ func (r *round) Write(saves []*save.Save) {
 		ON CONFLICT (board, status, stripe) DO UPDATE SET items = c.items + excluded.items`, &boards, &statuses, &items)
 }
 
-// Entries implements save.Round. The record is told only that something has changed, as its viewers may not be the item's.
+// Entries implements save.Round. The record is told only that something has changed, as its viewers may not see each field of the item.
 func (r *round) Entries(saved *save.Save) []wire.LogEntry {
 	s := r.steps[saved]
 	if s == nil {
@@ -74,8 +74,8 @@ func (r *round) Entries(saved *save.Save) []wire.LogEntry {
 	}
 	entries, b := s.linkEntries(), s.board
 	if p := s.pass(); p.anchor != nil && s.New != nil && !slices.Contains(quietVerbs, s.Verbs[0]) {
-		change := boardwire.ContextChange{Board: b.name, Run: s.New[b.run.Slot].Int(), ItemVersion: s.New.Version()}
-		entries = append(entries, contextChanged.Entry(s.Call, resource.Ref{Context: p.anchor.TargetID, ID: p.target}, b.viewers, change, nil))
+		change := boardwire.ContextChange{Board: b.name, Version: s.turn}
+		entries = append(entries, contextChanged.Entry(s.Call, resource.Ref{Context: p.anchor.TargetID, ID: p.target}, b.followers, change, nil))
 	}
 	return entries
 }

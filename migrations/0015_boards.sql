@@ -2,7 +2,7 @@
 
 -- A board is a definition, and its items are that one's records. "board" is its id.
 
--- It gives the ranks at the end of a status.
+-- It gives the ranks at the end of a status, and the versions of ContextChanged.
 CREATE SEQUENCE purlin.board_ranks;
 
 -- The items of a status are the sum over its stripes. Each session writes one, so commits do not wait for each other.

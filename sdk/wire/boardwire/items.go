@@ -212,8 +212,8 @@ type TimedStay struct {
 const ContextChangedEvent = "board.ContextChanged"
 
 // ContextChange says that what a board holds of a record has changed. Of two for one record and board,
-// the later has the higher Run or else ItemVersion.
+// the later has the higher Version.
 type ContextChange struct {
-	Board            string
-	Run, ItemVersion int64
+	Board   string
+	Version int64
 }
