@@ -150,3 +150,14 @@ Access:
 	gone := d.move(paper(), "done")
 	Equal(t, []string{"2", ""}, []string{gone.RowVersion, gone.Status})
 }
+
+func TestARemovedItemIsBoundByNoInvariant(t *testing.T) {
+	_, d := newDesk(t, strings.Replace(flow, "Fields: [", "Fields: [{Key: like, Type: Reference, Target: ticket}, ", 1)+
+		"Constraints: [{Code: positive, On: Invariant, Check: record.amount > 0}]")
+	source, kept := d.Create("ticket", nil), d.Create("ticket", nil)
+	i := d.remove(d.fresh("a", Values{"Values": Values{"like": source.ID}}))
+	d.TryUpdate(d.record(i), Values{"amount": 0}).OK()
+	d.Post("entity/ticket/instances/merge", Values{
+		"Target": Values{"Id": kept.ID, "RowVersion": "1"}, "Sources": []Values{{"Id": source.ID, "RowVersion": "1"}}, "Reason": "A test",
+	}).OK()
+}

@@ -76,7 +76,7 @@ func (r *round) propose(s *step) *fault.Error {
 		return ErrInactive.New()
 	}
 	s.turn, r.turns = r.turns[0], r.turns[1:]
-	s.Verbs, s.lasting = []entitywire.SaveKind{s.verb}, s.verb != boardwire.Remove && s.verb != boardwire.Delete
+	s.Verbs, s.lasting = []entitywire.SaveKind{s.verb}, s.New != nil && !s.New.Archived()
 	s.Operations = []string{family.Operation(s.verb)}
 	if s.Old == nil && s.anchor != nil {
 		for _, version := range s.Versions() {
