@@ -161,3 +161,11 @@ func TestARemovedItemIsBoundByNoInvariant(t *testing.T) {
 		"Target": Values{"Id": kept.ID, "RowVersion": "1"}, "Sources": []Values{{"Id": source.ID, "RowVersion": "1"}}, "Reason": "A test",
 	}).OK()
 }
+
+func TestAnInactiveBoardKeepsItsAssignments(t *testing.T) {
+	staffed := strings.Replace(flow, "Fields: [", "Fields: [{Key: author, Type: Responsibility}, ", 1)
+	ws, d := newDesk(t, staffed)
+	i := d.fresh("a")
+	ws.Apply(files(staffed + "Inactive: true")).OK()
+	d.assign(i.path(), "author", "ann").Fails(409, "boards.inactive")
+}

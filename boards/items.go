@@ -44,6 +44,8 @@ func (m *Module) itemOperations() []*op.Operation {
 			return m.change(ctx, call, req.Show, &save.Mutation{Kind: kind, RowVersion: req.RowVersion, Reason: req.Reason, Expect: req.Expect, Command: command{verb: verb}})
 		}
 	}
+	assign := m.mount("responsibilities.replace", "items.assign", itemPath+"/responsibilities/{field}", "Replace the present and future assignments of one of an item's responsibilities")
+	assign.Errors = slices.Concat(assign.Errors, []*fault.Code{ErrInactive, entity.ErrClosed})
 	return []*op.Operation{
 		op.Batched(writing("items.add", http.MethodPost, itemsPath, "Put a record on a board, or a new one, or an item by itself",
 			ErrTarget, ErrNoTarget, ErrNoStatus, ErrAlreadyOpen, ErrLimit, ErrParentClosed, ErrNoCycle, ErrCycleState, entity.ErrNeighbour), m.add),
@@ -61,7 +63,7 @@ func (m *Module) itemOperations() []*op.Operation {
 			lifecycle(entitywire.SaveArchive, boardwire.Remove)),
 		op.Batched(writing("items.delete", http.MethodDelete, itemPath, "Delete an item that was removed", save.ErrDeleteActive, save.ErrReferenced, ErrEarlierPasses, save.ErrReasonRequired),
 			lifecycle(entitywire.SaveDelete, boardwire.Delete)),
-		m.mount("responsibilities.replace", "items.assign", itemPath+"/responsibilities/{field}", "Replace the present and future assignments of one of an item's responsibilities"),
+		assign,
 	}
 }
 

@@ -87,6 +87,8 @@ func (r *round) judgeRecord(s *save.Save) *fault.Error {
 func (r *round) judgeItem(s *step) *fault.Error {
 	b, record := s.board, s.recordSave()
 	switch p := s.pass(); {
+	case b.process.Inactive && s.Verbs == nil:
+		return ErrInactive.New()
 	case record != nil && !record.Writes(), b.process.Inactive:
 		return nil
 	case s.Old != nil && p.anchor != nil && !r.held[p]: // It was added after the targets were locked.
