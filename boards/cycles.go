@@ -242,7 +242,7 @@ type cycleStates map[[2]string]boardwire.CycleState
 func (s *step) cycleKey() string {
 	if s.command.cycle != nil {
 		return *s.command.cycle
-	} else if s.Verbs[0] == boardwire.Reopen {
+	} else if s.Old != nil && s.board.IsClosed(s.Old) && s.board.isOpen(s.New) {
 		return s.New[s.board.cycle.Slot].Text()
 	}
 	return ""

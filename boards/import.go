@@ -98,7 +98,7 @@ func (m *Module) importItems(ctx context.Context, call *op.Call, req boardwire.I
 		for i, item := range req.Items {
 			c := commands[i]
 			if mutations[i] = (&save.Mutation{Kind: entitywire.SaveCreate, View: b.view, Command: c, Refusal: refusals[i]}); refusals[i] == nil {
-				planImport(mutations[i], item, c.source, sources.byKey[item.SourceKey], recoveries[pass{c.anchor, c.target}])
+				planImport(mutations[i], item, c, sources.byKey[item.SourceKey], recoveries[pass{c.anchor, c.target}])
 			}
 		}
 		return refuseRepeats(mutations), err
@@ -130,16 +130,19 @@ func (b named) readImported(call *op.Call, item boardwire.ImportedItem) (c comma
 }
 
 // planImport makes a create what it is to be. known is nil if the key is new.
-func planImport(m *save.Mutation, item boardwire.ImportedItem, wanted, known *source, found recovery) {
+func planImport(m *save.Mutation, item boardwire.ImportedItem, c command, known *source, found recovery) {
 	orNull := func(detail any) stdjson.RawMessage { // The source has the whole item, so what it lacks is cleared.
 		if raw := given(detail); raw != nil {
 			return raw
 		}
 		return stdjson.RawMessage("null")
 	}
-	values := valuesOf(boardwire.Patch{Subject: orNull(item.Subject), Description: orNull(item.Description), DueAt: orNull(item.DueAt), Values: item.Values})
+	detailed := func(as func(any) stdjson.RawMessage) entitywire.Values {
+		return valuesOf(boardwire.Patch{Subject: as(item.Subject), Description: as(item.Description), DueAt: as(item.DueAt), Values: item.Values})
+	}
+	values := detailed(orNull)
 	switch {
-	case known != nil && known.digest == wanted.digest:
+	case known != nil && known.digest == c.source.digest:
 		m.Kind, m.ID, m.AnyVersion = entitywire.SaveAssert, known.item, true
 		return
 	case known != nil:
@@ -147,7 +150,11 @@ func planImport(m *save.Mutation, item boardwire.ImportedItem, wanted, known *so
 		return
 	}
 	if m.Refusal = found.admits(item.Recover); m.Refusal == nil && found.Mode == boardwire.Adopt {
-		m.Kind, m.ID, m.RowVersion, m.Values = entitywire.SaveUpdate, found.ItemID, found.RowVersion, values
+		m.Kind, m.ID, m.RowVersion, m.Values = entitywire.SaveUpdate, found.ItemID, found.RowVersion, detailed(given)
+		if item.Cycle == "" { // The source never knew what people gave the item here, so it clears nothing.
+			c.cycle = nil
+			m.Command = c
+		}
 		return
 	}
 	for _, stay := range item.Stays {

@@ -140,3 +140,16 @@ func TestPassesInOneBatch(t *testing.T) {
 	})
 	Equal(t, []any{int64(1), []int64{3, 0, 2}}, []any{d.imported("c1").Run, d.counts("")})
 }
+
+func TestAdoptionKeepsWhatTheSourceLacks(t *testing.T) {
+	ws, ann := newDesk(t, flow)
+	d := ann.as(ws.Client)
+	d.Post(d.path("/cycles"), Values{"Key": "s1"}).OK()
+	i := d.fresh("a", Values{"Subject": "Ours", "Description": "Notes", "DueAt": "2030-01-01T00:00:00Z", "Cycle": "s1"})
+	Equal(t, "Updated", d.batch("/import", Values{
+		"SourceKey": "A-1", "Target": target(d.record(i)), "Subject": "Theirs", "Stays": stays("doing"),
+		"Recover": Values{"Mode": "Adopt", "ItemId": i.ID, "RowVersion": i.RowVersion},
+	}))
+	now := d.get(i)
+	Equal(t, []any{"Theirs", i.Description, i.DueAt, i.Cycle}, []any{*now.Subject, now.Description, now.DueAt, now.Cycle})
+}
