@@ -84,7 +84,8 @@ func (in *inspection) structure() {
 	for _, relation := range in.old.process.Relations {
 		if !slices.Contains(in.process.Relations, relation) {
 			in.find("Relations", ErrBadLink.Name, "Items are linked by "+relation+".", 0, func(args *pg.Args) string {
-				return "r.id IN (SELECT from_id FROM purlin.board_links WHERE from_board = " + args.Bind(in.ID, "text") + " AND relation = " + args.Bind(relation, "text") + ")"
+				having := " = " + args.Bind(in.ID, "text") + " AND relation = " + args.Bind(relation, "text")
+				return "r.id IN (SELECT from_id FROM purlin.board_links WHERE from_board" + having + " UNION SELECT to_id FROM purlin.board_links WHERE to_board" + having + " AND from_board <> to_board)"
 			})
 		}
 	}

@@ -74,3 +74,12 @@ Constraints: [{Code: unestimated, On: Entry, Status: doing, Check: item.points !
 	Equal(t, 0, len(plans.links(plan)))
 	Equal(t, []int{4, 4}, []int{len(ws.Feed("", "Types=link.Add").Items), len(ws.Feed("", "Types=link.Delete").Items)})
 }
+
+func TestARelationStaysWhileLinksFromOtherBoardsUseIt(t *testing.T) {
+	const plans = `{Key: plans, Statuses: [{Key: open, Kind: Initial}]}`
+	ws, ann := newDesk(t, flow+"Relations: [needs]", plans)
+	d := ann.as(ws.Client)
+	plan := d.item(d.Post("boards/plans/items", Values{"Subject": "Plan"}))
+	d.do(d.fresh("a"), "links", links(Values{"Relation": "needs", "Direction": "Incoming", "Board": "plans", "ItemId": plan.ID})).OK()
+	ws.Apply(files(flow, plans)).Fails(422, "definitions.change.recordsDisagree@Relations")
+}
