@@ -17,7 +17,7 @@ import (
 
 func TestHooksTriggersAndInvariantsOfItems(t *testing.T) {
 	ws, d := newDesk(t)
-	ws.Apply(Files(t, "testdata/app", files(flow+`
+	ws.Apply(Files(t, "testdata/app", files(staffed+`
 Admit: [{When: record.amount > 5}]
 Constraints: [{Code: settled, On: Invariant, Status: done, Check: record.amount == 0}, {Code: unsettled, On: Invariant, Check: record.amount > 0}]`))).OK()
 	ws.Do(http.MethodPut, "admin/invariants/frozen", Values{"Enabled": true}).OK()
@@ -34,7 +34,11 @@ Constraints: [{Code: settled, On: Invariant, Status: done, Check: record.amount 
 		return slices.Contains(titles, "Close doing done ticket") && slices.Contains(titles, "Started s1")
 	})
 
-	frozen := d.item(d.Post(d.path("/items"), Values{"Record": Values{"Entity": "ticket"}, "Cycle": "s1", "Values": Values{"points": 99}}))
+	added, freezing := Values{"Record": Values{"Entity": "ticket"}}, Values{"Values": Values{"points": 99}}
+	for _, within := range []Values{{"Cycle": "s1", "Values": Values{"points": 99}}, {"Values": Values{"points": 99, "author": []Values{{"UserId": "ann"}}}}} {
+		d.Post(d.path("/items"), with(within, []Values{added})).Fails(422, "frozen")
+	}
+	frozen := d.item(d.edit(d.item(d.Post(d.path("/items"), with(Values{"Cycle": "s1"}, []Values{added}))), freezing))
 	d.tryMove(frozen, "doing").Fails(422, "frozen")
 	Equal(t, []string{"doing false frozen", "done false frozen"}, d.options(frozen))
 	d.Post("comments", Values{"Owner": Values{"Kind": "BoardItem", "Context": "flow", "Id": frozen.ID}, "Text": "a"}).Fails(422, "frozen")

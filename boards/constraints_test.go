@@ -163,7 +163,6 @@ func TestARemovedItemIsBoundByNoInvariant(t *testing.T) {
 }
 
 func TestAnInactiveBoardKeepsItsAssignments(t *testing.T) {
-	staffed := strings.Replace(flow, "Fields: [", "Fields: [{Key: author, Type: Responsibility}, ", 1)
 	ws, d := newDesk(t, staffed)
 	i := d.fresh("a")
 	ws.Apply(files(staffed + "Inactive: true")).OK()

@@ -47,6 +47,8 @@ Fields: [{Key: points, Type: Integer, Minimum: 0}]
 Access: [{Role: everyone, Allow: [View, Create, Update, Archive, Delete, ViewHistory, Comment, Attach, Tag, Assign]}]
 `
 
+var staffed = strings.Replace(flow, "Fields: [", "Fields: [{Key: author, Type: Responsibility}, ", 1)
+
 // files is a workspace with tickets, and with boards that are each written as in its file.
 func files(boards ...string) map[string]string {
 	all := map[string]string{"entities/ticket.yaml": tickets, "roles.yaml": "[{Id: lead, Name: Lead}]"}

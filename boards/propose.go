@@ -88,6 +88,12 @@ func (r *round) propose(s *step) *fault.Error {
 		s.enters = true
 		b.enter(s.New, nil, s.to, s.Call.Now)
 		r.rankLast(s)
+		if s.command.cycle != nil { // An invariant on one operation cannot be passed by doing it within another.
+			s.Operations = append(s.Operations, family.Operation(boardwire.AssignCycle))
+		}
+		if slices.ContainsFunc(b.Responsibilities, func(f *field.Field) bool { return !s.New[f.Slot].IsNull() }) {
+			s.Operations = append(s.Operations, family.Operation(entitywire.SaveKind(entitywire.Assign)))
+		}
 	case boardwire.Move:
 		return r.move(s)
 	case boardwire.Import:
@@ -130,8 +136,7 @@ func (r *round) move(s *step) (problem *fault.Error) {
 	if b.IsClosed(s.Old) && b.IsClosed(s.New) && len(s.Values) > 0 {
 		return entity.ErrClosed.New()
 	}
-	// An invariant on one operation cannot be passed by doing it within another.
-	s.Verbs[0], s.Operations = verb, nil
+	s.Verbs[0], s.Operations = verb, nil // As for an add, they name all that it does.
 	for operation, does := range map[entitywire.SaveKind]bool{boardwire.Move: s.enters, verb: true, boardwire.Update: len(s.Values) > 0, boardwire.Link: len(s.links) > 0} {
 		if does {
 			s.Operations = append(s.Operations, family.Operation(operation))

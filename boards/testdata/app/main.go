@@ -31,7 +31,7 @@ func main() {
 				return frozen
 			}
 			return nil
-		}, sdk.Guards("boardItem.Move", "boardItem.AssignCycle", "boardItem.Comment"), sdk.Denies(frozen)),
+		}, sdk.Guards("boardItem.Move", "boardItem.AssignCycle", "boardItem.Assign", "boardItem.Comment"), sdk.Denies(frozen)),
 		sdk.Trigger("closed", items, func(ctx context.Context, change *sdk.Change[schema.FlowItem]) error {
 			title := fmt.Sprint(change.Kind, " ", change.Old.Status, " ", change.New.Status, " ", change.New.Target.Entity)
 			_, err := schema.TicketEntity.Create(ctx, schema.Ticket{Title: &title, Code: new(change.New.Target.ID.String())})
