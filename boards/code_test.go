@@ -93,6 +93,8 @@ func TestTheSDKFromOutside(t *testing.T) {
 	a = must(board.Reopen(ctx, a.ID, boardwire.MoveRequest{RowVersion: a.RowVersion}))
 	Equal(t, []int{3, 1}, []int{len(must(board.Stays(ctx, a.ID)).Items), len(must(tickets.BoardItems(ctx, a.Target.ID)))})
 
+	must(board.SaveCycle(ctx, boardwire.Cycle{Key: "s1"}))
+	Equal(t, nil, board.DeleteCycle(ctx, "s1", must(board.Cycle(ctx, "s1")).RowVersion))
 	cycle := must(board.SaveCycle(ctx, boardwire.Cycle{Key: "s1"}))
 	cycle = must(board.StartCycle(ctx, "s1", must(board.SaveCycle(ctx, cycle)).RowVersion))
 	Equal(t, "s1", must(board.AssignCycle(ctx, a.ID, a.RowVersion, "s1")).Cycle)

@@ -34,6 +34,9 @@ var (
 	BoardContextChanged = EventType[boardwire.ContextChange]{Name: boardwire.ContextChangedEvent, Version: 1}
 	LinkAdded           = EventType[boardwire.LinkChange]{Name: boardwire.LinkAdded, Version: 1}
 	LinkDeleted         = EventType[boardwire.LinkChange]{Name: boardwire.LinkDeleted, Version: 1}
+	CycleCreated        = EventType[boardwire.CycleChange]{Name: boardwire.CycleCreatedEvent, Version: 1}
+	CycleUpdated        = EventType[boardwire.CycleChange]{Name: boardwire.CycleUpdatedEvent, Version: 1}
+	CycleDeleted        = EventType[boardwire.CycleChange]{Name: boardwire.CycleDeletedEvent, Version: 1}
 	CycleStarted        = EventType[boardwire.CycleChange]{Name: boardwire.CycleStartedEvent, Version: 1}
 	CycleClosed         = EventType[boardwire.CycleChange]{Name: boardwire.CycleClosedEvent, Version: 1}
 )
@@ -167,6 +170,16 @@ func (b *Board[T]) AssignCycle(ctx context.Context, id uuid.UUID, rowVersion, cy
 // Cycles returns a page of the board's cycles, newest first.
 func (b *Board[T]) Cycles(ctx context.Context, request boardwire.CyclesRequest) (wire.Page[boardwire.Cycle], error) {
 	return list[boardwire.Cycle](ctx, b.path("cycles"), request)
+}
+
+// Cycle returns one cycle.
+func (b *Board[T]) Cycle(ctx context.Context, key string) (boardwire.Cycle, error) {
+	return ask[boardwire.Cycle](ctx, http.MethodGet, b.path("cycles", key), nil)
+}
+
+// DeleteCycle deletes a planned cycle that no item is in.
+func (b *Board[T]) DeleteCycle(ctx context.Context, key, rowVersion string) error {
+	return Call(ctx, http.MethodDelete, b.path("cycles", key), boardwire.VersionRequest{RowVersion: rowVersion}, nil)
 }
 
 // SaveCycle plans a cycle or, if it has a RowVersion, changes it.
