@@ -87,7 +87,7 @@ func (r *round) propose(s *step) *fault.Error {
 	case boardwire.Add:
 		s.enters = true
 		b.enter(s.New, nil, s.to, s.Call.Now)
-		r.rankLast(s)
+		s.rankLast()
 		if s.command.cycle != nil { // An invariant on one operation cannot be passed by doing it within another.
 			s.Operations = append(s.Operations, family.Operation(boardwire.AssignCycle))
 		}
@@ -95,9 +95,9 @@ func (r *round) propose(s *step) *fault.Error {
 			s.Operations = append(s.Operations, family.Operation(entitywire.SaveKind(entitywire.Assign)))
 		}
 	case boardwire.Move:
-		return r.move(s)
+		return s.move()
 	case boardwire.Import:
-		return r.relive(s)
+		return s.relive()
 	case boardwire.Update, boardwire.AssignCycle:
 		if s.Command != nil && b.IsClosed(s.Old) {
 			return entity.ErrClosed.New()
@@ -117,11 +117,11 @@ func (b *board) enter(item, before model.Row, status string, at time.Time) {
 }
 
 // rankLast takes no lock: every rank so far starts with a lower number than the one that it drew.
-func (r *round) rankLast(s *step) {
+func (s *step) rankLast() {
 	s.New[model.SlotRank] = value.OfText(fmt.Sprintf("%0*x", model.RankPrefix, s.turn))
 }
 
-func (r *round) move(s *step) (problem *fault.Error) {
+func (s *step) move() (problem *fault.Error) {
 	b, from := s.board, s.board.statusOf(s.Old)
 	if len(s.Others()) > 1 && s.recordSave() == nil {
 		return ErrBadRequest.Msgf("Record is not the item's target.").At("Record")
@@ -143,12 +143,12 @@ func (r *round) move(s *step) (problem *fault.Error) {
 		}
 	}
 	slices.Sort(s.Operations)
-	r.rankLast(s)
+	s.rankLast()
 	return nil
 }
 
 // relive gives an imported item its stays, or one that exists the last of them.
-func (r *round) relive(s *step) *fault.Error {
+func (s *step) relive() *fault.Error {
 	b, stays := s.board, s.source.stays
 	switch {
 	case stays == nil && !b.IsClosed(s.Old):
@@ -171,7 +171,7 @@ func (r *round) relive(s *step) *fault.Error {
 		before = slices.Clone(item)
 	}
 	if s.Old == nil || b.statusOf(s.Old) != b.statusOf(s.New) {
-		r.rankLast(s)
+		s.rankLast()
 	}
 	return nil
 }
