@@ -30,7 +30,7 @@ Fields:
   - {Key: owner, Type: Responsibility}
 Search: [title]
 Access:
-  - {Role: everyone, Allow: [View, Create, Update, Archive, Delete, Merge, Assign, ViewHistory], Where: "!record.secret"}`
+  - {Role: everyone, Allow: [View, Create, Update, Archive, Delete, Merge, Assign, ViewHistory, Export], Where: "!record.secret"}`
 
 const flow = `
 Key: flow
