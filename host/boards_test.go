@@ -52,6 +52,10 @@ func boardSamples(_ *testing.T, ws *Workspace) []request {
 	other, _ := addItem(ws, Values{"Subject": "Other"})
 	ws.Post(cycles, Values{"Key": "first"}).OK()
 	ws.Post(cycles, Values{"Key": "second"}).OK()
+	importing := func(key string) Values {
+		return Values{"Items": []Values{{"SourceKey": key, "Subject": "Old", "Stays": []Values{{"Status": "won", "At": "2020-01-01T00:00:00Z"}}}}}
+	}
+	ws.Post(imports, importing(source)).OK()
 	spare := Values{"Key": "spare", "Statuses": []Values{{"Key": "new", "Kind": "Initial"}}}
 	links, repaired := []Values{{"Relation": "blocks", "ItemId": other}}, current{ws, imports + "?SourceKey=" + source}
 	at := func(more Values) Values { return versioned(ws, item, more) }
@@ -99,7 +103,7 @@ func boardSamples(_ *testing.T, ws *Workspace) []request {
 		{"items.remove", item + "/remove", at(Values{"Reason": "A test"})},
 		{"items.delete", item, at(Values{"Reason": "A test"})},
 
-		{"boardImports.items", imports, Values{"Items": []Values{{"SourceKey": source, "Subject": "Old", "Stays": []Values{{"Status": "won", "At": "2020-01-01T00:00:00Z"}}}}}},
+		{"boardImports.items", imports, importing(uuid.NewString())},
 		{"boardImports.get", imports + "?SourceKey=" + source, nil},
 		{"boardImports.recovery", imports + "/recovery?Entity=deal&Id=" + deal.ID.String(), nil},
 		{"boardImports.data", imports + "/data", Values{"Items": []Values{{"SourceKey": source, "RowVersion": repaired, "Subject": "Older"}}}},
