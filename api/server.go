@@ -88,18 +88,16 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeFailure(w, fault.From(err))
 		return
 	}
-	data, failure := backend.Dispatcher.Dispatch(r.Context(), call)
-	if failure != nil {
+	switch data, failure := backend.Dispatcher.Dispatch(r.Context(), call); {
+	case failure != nil:
 		writeFailure(w, failure)
-		return
-	} else if call.Stream != nil {
+	case call.Stream != nil:
 		s.stream(w, r, call.Stream)
-		return
-	} else if call.Serve != nil {
+	case call.Serve != nil:
 		backend.serve(w, r, call)
-		return
+	default:
+		writeResult(w, call, data)
 	}
-	writeResult(w, call, data)
 }
 
 // read turns an HTTP request into a call. Its errors are all faults.

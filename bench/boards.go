@@ -137,7 +137,7 @@ func compareGoverned(r *report, host *purlin, tickets *session) error {
 				return err
 			}
 			if log.Printf("%-40s %6.0f /s", turn.title, got.rate); round > 0 { // The first warms up.
-				turns[i].rates = append(turn.rates, got.rate)
+				turns[i].rates = append(turns[i].rates, got.rate)
 			}
 		}
 	}

@@ -40,8 +40,8 @@ type purlin struct {
 func (*purlin) name() string { return "purlin" }
 
 // serve runs a host with its defaults, and signs in as its owner.
-func (p *purlin) serve(dir string, env ...string) error {
-	err := p.launch("/readyz", append(env, "PURLIN_OWNER_PASSWORD="+password), "bin/purlin", "serve", "--data", dir, "--listen")
+func (p *purlin) serve(dir string) error {
+	err := p.launch("/readyz", []string{"PURLIN_OWNER_PASSWORD=" + password}, "bin/purlin", "serve", "--data", dir, "--listen")
 	if err == nil {
 		p.owner, _, err = p.login("owner")
 	}

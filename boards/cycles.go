@@ -240,8 +240,8 @@ type cycleStates map[[2]string]boardwire.CycleState
 
 // cycleKey names the cycle that the step must know the state of, or is "".
 func (s *step) cycleKey() string {
-	if s.command.cycle != nil {
-		return *s.command.cycle
+	if s.cycle != nil {
+		return *s.cycle
 	} else if s.Old != nil && s.board.IsClosed(s.Old) && s.board.isOpen(s.New) {
 		return s.New[s.board.cycle.Slot].Text()
 	}
@@ -268,9 +268,9 @@ func (states cycleStates) queue(batch *pgx.Batch, s *step) {
 func (states cycleStates) settle(s *step) *fault.Error {
 	key := s.cycleKey()
 	switch state := states[[2]string{s.board.ID, key}]; {
-	case s.command.cycle == nil && state != boardwire.CycleClosed:
+	case s.cycle == nil && state != boardwire.CycleClosed:
 		return nil
-	case s.command.cycle == nil || key == "":
+	case s.cycle == nil || key == "":
 		s.New[s.board.cycle.Slot] = value.Value{}
 	case state == "":
 		return ErrNoCycle.New().At("Cycle")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	stdjson "encoding/json"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
 	"net/http"
@@ -131,13 +131,13 @@ func (b named) readImported(call *op.Call, item boardwire.ImportedItem) (c comma
 
 // planImport makes a create what it is to be. known is nil if the key is new.
 func planImport(m *save.Mutation, item boardwire.ImportedItem, c command, known *source, found recovery) {
-	orNull := func(detail any) stdjson.RawMessage { // The source has the whole item, so what it lacks is cleared.
+	orNull := func(detail any) jsontext.Value { // The source has the whole item, so what it lacks is cleared.
 		if raw := given(detail); raw != nil {
 			return raw
 		}
-		return stdjson.RawMessage("null")
+		return jsontext.Value("null")
 	}
-	detailed := func(as func(any) stdjson.RawMessage) entitywire.Values {
+	detailed := func(as func(any) jsontext.Value) entitywire.Values {
 		return valuesOf(boardwire.Patch{Subject: as(item.Subject), Description: as(item.Description), DueAt: as(item.DueAt), Values: item.Values})
 	}
 	values := detailed(orNull)

@@ -3,7 +3,7 @@ package boards
 import (
 	"cmp"
 	"context"
-	stdjson "encoding/json"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"maps"
 	"net/http"
@@ -71,7 +71,7 @@ func (m *Module) itemOperations() []*op.Operation {
 func valuesOf(patch boardwire.Patch) entitywire.Values {
 	values := entitywire.Values{}
 	maps.Copy(values, patch.Values)
-	for key, raw := range map[string]stdjson.RawMessage{subjectKey: patch.Subject, descriptionKey: patch.Description, dueKey: patch.DueAt, parentKey: patch.Parent} {
+	for key, raw := range map[string]jsontext.Value{subjectKey: patch.Subject, descriptionKey: patch.Description, dueKey: patch.DueAt, parentKey: patch.Parent} {
 		if raw != nil {
 			values[key] = raw
 		}
@@ -80,7 +80,7 @@ func valuesOf(patch boardwire.Patch) entitywire.Values {
 }
 
 // given returns a detail as a patch has it, or nil if it is zero.
-func given(detail any) (raw stdjson.RawMessage) {
+func given(detail any) (raw jsontext.Value) {
 	if !reflect.ValueOf(detail).IsZero() {
 		raw, _ = json.Marshal(detail) // It was read from JSON.
 	}

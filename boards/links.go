@@ -76,7 +76,7 @@ func (s *step) readEnds() *fault.Error {
 		return ErrBadLink.Msgf("Links names 1 to %d items.", MaxLinks).At("Links")
 	}
 	for i, ref := range s.links {
-		if t := s.passage.transition; ref.Relation == "" && t != nil && len(t.Links) == 1 {
+		if t := s.transition; ref.Relation == "" && t != nil && len(t.Links) == 1 {
 			ref.Relation, ref.Direction = t.Links[0].Relation, t.Links[0].Direction
 		}
 		view, absent := family.ViewFor(s.Call, cmp.Or(ref.Board, s.View.Name()))
@@ -92,7 +92,7 @@ func (s *step) readEnds() *fault.Error {
 
 // queueLinks reads the links that the item has, if the step needs them. It holds the other ends, so that none is removed meanwhile.
 func (r *round) queueLinks(s *step) {
-	if t := s.passage.transition; s.ends == nil && s.verb != boardwire.Remove && (t == nil || t.Links == nil) {
+	if t := s.transition; s.ends == nil && s.verb != boardwire.Remove && (t == nil || t.Links == nil) {
 		return
 	}
 	for _, e := range s.ends {
@@ -138,11 +138,11 @@ func (s *step) addsLinks() bool { return s.verb != boardwire.Unlink && s.verb !=
 
 // missingLinks holds the item against what its transition needs.
 func (s *step) missingLinks() *fault.Error {
-	if s.passage.transition == nil {
+	if s.transition == nil {
 		return nil
 	}
 	var problems fault.List
-	for _, needed := range s.passage.transition.Links {
+	for _, needed := range s.transition.Links {
 		has := len(slices.DeleteFunc(slices.Concat(s.had, s.changed), func(l link) bool { return l.Relation != needed.Relation || l.Direction != needed.Direction }))
 		if has < needed.Count {
 			problems.Add(ErrLinksMissing.Msgf("The item needs %d links of the relation %s (%s), and has %d.", needed.Count, needed.Relation, needed.Direction, has).At("Links").

@@ -88,7 +88,7 @@ func (r *round) propose(s *step) *fault.Error {
 		s.enters = true
 		b.enter(s.New, nil, s.to, s.Call.Now)
 		s.rankLast()
-		if s.command.cycle != nil { // An invariant on one operation cannot be passed by doing it within another.
+		if s.cycle != nil { // An invariant on one operation cannot be passed by doing it within another.
 			s.Operations = append(s.Operations, family.Operation(boardwire.AssignCycle))
 		}
 		if slices.ContainsFunc(b.Responsibilities, func(f *field.Field) bool { return !s.New[f.Slot].IsNull() }) {
@@ -126,11 +126,11 @@ func (s *step) move() (problem *fault.Error) {
 	if len(s.Others()) > 1 && s.recordSave() == nil {
 		return ErrBadRequest.Msgf("Record is not the item's target.").At("Record")
 	} else if s.way != (way{}) && s.way != (way{to: from}) {
-		if s.passage.transition, problem = b.route(s.Call.Caller, from, s.way); problem != nil {
+		if s.transition, problem = b.route(s.Call.Caller, from, s.way); problem != nil {
 			return problem
 		}
 		s.from, s.enters, s.Handover = from, true, []int{b.status.Slot, b.entered.Slot, b.closed.Slot}
-		b.enter(s.New, s.Old, s.passage.transition.To, s.New[model.SlotUpdatedAt].Time())
+		b.enter(s.New, s.Old, s.transition.To, s.New[model.SlotUpdatedAt].Time())
 	}
 	verb := b.verbOf(from, b.statusOf(s.New))
 	if b.IsClosed(s.Old) && b.IsClosed(s.New) && len(s.Values) > 0 {

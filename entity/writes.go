@@ -19,6 +19,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
+// The codes with which any save can be refused, for the operations that make one.
 var (
 	ValueErrors = slices.Concat(field.Errors, []*fault.Code{
 		model.ErrNoDefinition, model.ErrStaleDefinition, model.ErrUnknownField, save.ErrDuplicate, save.ErrTooLargeToIndex, save.ErrCycle,

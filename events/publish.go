@@ -1,7 +1,6 @@
 package events
 
 import (
-	stdjson "encoding/json"
 	"net/http"
 	"regexp"
 
@@ -62,7 +61,7 @@ func (m *Module) publishOperation() *op.Operation {
 		case req.Permission != "" && !principals.PermissionPattern.MatchString(req.Permission):
 			return none, nil, ErrBadEvent.Msgf("A permission key is dotted, as in helpdesk.open.").At("Permission")
 		}
-		detail, err := json.Marshal(published{Version: max(req.Version, 1), Data: jsontext.Value(req.Data), ToViewers: req.ToViewers, Permission: req.Permission})
+		detail, err := json.Marshal(published{Version: max(req.Version, 1), Data: req.Data, ToViewers: req.ToViewers, Permission: req.Permission})
 		entry := call.Entry(businessPrefix+req.Type, businessPrefix+about.Context, detail)
 		entry.RecordID = about.ID
 		return none, func(tx *txn.Tx) { tx.Log(entry) }, err
@@ -71,6 +70,6 @@ func (m *Module) publishOperation() *op.Operation {
 
 // fill finishes an event whose Resource is set if the caller may see that, and reports whether it is for them.
 func (p *published) fill(call *op.Call, event *eventwire.Event) bool {
-	event.Version, event.Data = p.Version, stdjson.RawMessage(p.Data)
+	event.Version, event.Data = p.Version, p.Data
 	return p.ToViewers && event.Resource != nil && p.Roles.Includes(call.Caller) || principals.Permits(call.Config, call.Caller, p.Permission)
 }

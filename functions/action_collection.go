@@ -41,7 +41,7 @@ func (l *launch) newCollection(ctx context.Context) (*collection, error) {
 	c := &collection{launch: l, skipped: map[uuid.UUID]bool{}}
 	_, err := c.query(ctx, link.CollectionPage{}, 1)
 	if problem := fault.From(err); problem != nil && problem.Status == http.StatusBadRequest {
-		problem.Under("Query")
+		err = problem.Under("Query")
 	}
 	return c, err
 }

@@ -22,8 +22,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/link"
 
-	stdjson "encoding/json"
-
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 )
 
@@ -77,7 +76,7 @@ func checkTarget(f *function, req functionwire.ActionRequest) *fault.Error {
 }
 
 func (l *launch) work(ctx context.Context) (result functionwire.ActionResult, err error) {
-	body := link.Action{Input: stdjson.RawMessage(l.input.values)}
+	body := link.Action{Input: l.input.values}
 	var matching *collection
 	switch l.f.Scope {
 	case functionwire.OnRecord:
@@ -181,7 +180,7 @@ func (l *launch) denied(ctx context.Context, ids []uuid.UUID) (map[uuid.UUID]*fa
 }
 
 // admit returns the chosen records, if the action may be launched on every one of them.
-func (l *launch) admit(ctx context.Context, ids []uuid.UUID, pathOf func(i int) string) (records []stdjson.RawMessage, _ error) {
+func (l *launch) admit(ctx context.Context, ids []uuid.UUID, pathOf func(i int) string) (records []jsontext.Value, _ error) {
 	found, err := l.visible(ctx, l.f.Entity, ids)
 	if err != nil {
 		return nil, err

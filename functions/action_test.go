@@ -104,7 +104,7 @@ func TestActions(t *testing.T) {
 		Equal(t, "clerk", ws.Read(invoice).UpdatedBy)
 	})
 
-	t.Run("the target must suit the scope", func(t *testing.T) {
+	t.Run("the target must suit the scope", func(*testing.T) {
 		one := []any{hidden.ID}
 		for key, requests := range map[string][]Values{
 			"echo": {{"Id": hidden.ID}, {"Query": Values{}}, {"RowVersion": "1"}},

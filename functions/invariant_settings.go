@@ -60,11 +60,12 @@ func (s invariantSettings) Plan(ctx context.Context, request section.Request) (s
 
 // checkInvariantSetting takes a nil build too.
 func checkInvariantSetting(a *active, s functionwire.InvariantSetting) *fault.Error {
-	if a == nil || a.byID[s.ID] == nil || a.byID[s.ID].Kind != functionwire.Invariant {
+	switch {
+	case a == nil || a.byID[s.ID] == nil || a.byID[s.ID].Kind != functionwire.Invariant:
 		return ErrNoFunction.Msgf("The code has no invariant with the id %s.", fault.Quote(s.ID)).At("Id")
-	} else if s.Enabled == nil {
+	case s.Enabled == nil:
 		return ErrBadInvariant.Msgf("Enabled must be true or false.").At("Enabled")
-	} else if !*s.Enabled {
+	case !*s.Enabled:
 		return nil
 	}
 	f := a.byID[s.ID]

@@ -3,12 +3,12 @@ package transfer
 import (
 	"cmp"
 	"context"
-	stdjson "encoding/json"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 
 	"github.com/google/uuid"
@@ -172,7 +172,7 @@ func (d *draft) partsOf(f *field.Field) entitywire.Values {
 // withoutComputed takes out of a table's rows what the host works out.
 func withoutComputed(view *model.View, table *field.Field, encoded []byte) []byte {
 	var rows []struct {
-		ID     stdjson.RawMessage `json:"Id,omitzero"`
+		ID     jsontext.Value `json:"Id,omitzero"`
 		Values entitywire.Values
 	}
 	computed := slices.DeleteFunc(slices.Clone(table.Rows.Fields), func(f *field.Field) bool { return f.Computed == "" })
@@ -230,7 +230,7 @@ func (d *draft) valuesFor(view *model.View, old model.Row) entitywire.Values {
 			_ = json.Unmarshal([]byte(old[f.Slot].Text()), &parts) // The host wrote it.
 		}
 		maps.Copy(parts, given)
-		maps.DeleteFunc(parts, func(_ string, part stdjson.RawMessage) bool { return string(part) == "null" })
+		maps.DeleteFunc(parts, func(_ string, part jsontext.Value) bool { return string(part) == "null" })
 		if len(parts) > 0 || old != nil && old[f.Slot] != f.Initial {
 			values[view.KeyOf(f)], _ = json.Marshal(parts, json.Deterministic(true)) // Each part is well-formed.
 		}

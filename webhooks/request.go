@@ -21,9 +21,10 @@ import (
 
 const (
 	secretKind, variableKind = "secret", "variable"
-	// secretPrefix may start a signing secret, and MinKeySize is the fewest bytes that it must hold.
+	// secretPrefix may start a signing secret.
 	secretPrefix = "whsec_"
-	MinKeySize   = 24
+	// MinKeySize is the fewest bytes that a signing secret must hold.
+	MinKeySize = 24
 	// shortestToken is the fewest bytes of a part of a secret URL that is masked by itself.
 	shortestToken = 8
 )

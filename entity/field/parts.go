@@ -1,11 +1,11 @@
 package field
 
 import (
-	stdjson "encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 
 	"github.com/purlin/purlin/internal/fault"
@@ -19,7 +19,7 @@ func (f *Field) addPart(name string, kind value.Kind, places int) {
 	part := System(name, "", kind, false)
 	part.ID, part.Places, part.Source = "", places, f
 	part.Extract = func(whole value.Value) value.Value {
-		var members map[string]stdjson.RawMessage
+		var members map[string]jsontext.Value
 		_ = json.Unmarshal([]byte(whole.Text()), &members) // writeParts wrote it.
 		v, _ := value.ParseJSON(kind, members[name])
 		return v
@@ -35,7 +35,7 @@ func (f *Field) addPart(name string, kind value.Kind, places int) {
 
 // readParts returns the parts of an object, in the order of f.Parts.
 func (f *Field) readParts(object value.Value) ([]value.Value, error) {
-	var members map[string]stdjson.RawMessage
+	var members map[string]jsontext.Value
 	names := make([]string, len(f.Parts))
 	for i, part := range f.Parts {
 		names[i] = part.Key

@@ -1,9 +1,9 @@
 package model
 
 import (
-	stdjson "encoding/json"
 	"slices"
 
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 
 	"github.com/google/uuid"
@@ -43,7 +43,7 @@ func (d *Definition) Before(before, after Row) []byte {
 
 // RowBefore reads what Before wrote. It returns nil if access has since come to depend on other fields.
 func (d *Definition) RowBefore(id uuid.UUID, before []byte) Row {
-	var kept map[string]stdjson.RawMessage
+	var kept map[string]jsontext.Value
 	if json.Unmarshal(before, &kept) != nil {
 		return nil
 	}

@@ -2,9 +2,9 @@ package model
 
 import (
 	"bytes"
-	stdjson "encoding/json"
 	"fmt"
 
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 
 	"github.com/purlin/purlin/entity/field"
@@ -45,8 +45,8 @@ func (d *Definition) Diff(before, after Row) []byte {
 }
 
 // eachChange reads a detail, and calls visit for each change to a field that still exists.
-func (d *Definition) eachChange(detail []byte, visit func(f *field.Field, was, is stdjson.RawMessage)) error {
-	var diff map[string][2]stdjson.RawMessage
+func (d *Definition) eachChange(detail []byte, visit func(f *field.Field, was, is jsontext.Value)) error {
+	var diff map[string][2]jsontext.Value
 	if err := json.Unmarshal(detail, &diff); err != nil {
 		return fmt.Errorf("read an entry of a record's history: %w", err)
 	}
@@ -61,7 +61,7 @@ func (d *Definition) eachChange(detail []byte, visit func(f *field.Field, was, i
 // Changes reads a detail by the view's keys. Values keep the type that they had then.
 func (v *View) Changes(detail []byte) (map[string]entitywire.FieldChange, error) {
 	changes := map[string]entitywire.FieldChange{}
-	return changes, v.eachChange(detail, func(f *field.Field, was, is stdjson.RawMessage) {
+	return changes, v.eachChange(detail, func(f *field.Field, was, is jsontext.Value) {
 		// A table may have changed only in what is hidden.
 		if change := (entitywire.FieldChange{Old: v.rekey(f, was), New: v.rekey(f, is)}); v.KeyOf(f) != "" && !bytes.Equal(change.Old, change.New) {
 			changes[v.KeyOf(f)] = change
@@ -76,7 +76,7 @@ func loggedRows(raw []byte) (rows []sentRow) {
 }
 
 // rekey turns the field ids in a table's rows into the view's keys.
-func (v *View) rekey(f *field.Field, raw stdjson.RawMessage) stdjson.RawMessage {
+func (v *View) rekey(f *field.Field, raw jsontext.Value) jsontext.Value {
 	if f.Rows == nil {
 		return raw
 	}
@@ -95,11 +95,11 @@ func (v *View) rekey(f *field.Field, raw stdjson.RawMessage) stdjson.RawMessage 
 
 // Undo gives the row the values that it had before a change.
 func (d *Definition) Undo(row Row, detail []byte) error {
-	return d.eachChange(detail, func(f *field.Field, was, _ stdjson.RawMessage) { restore(row, f, was) })
+	return d.eachChange(detail, func(f *field.Field, was, _ jsontext.Value) { restore(row, f, was) })
 }
 
 // restore leaves a value empty if the field has since taken a type that cannot hold it.
-func restore(row Row, f *field.Field, raw stdjson.RawMessage) {
+func restore(row Row, f *field.Field, raw jsontext.Value) {
 	if f.Rows != nil {
 		var rows [][]value.Value
 		for _, logged := range loggedRows(raw) {

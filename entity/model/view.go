@@ -45,11 +45,12 @@ func newView(d *Definition, key string, keyOf func(*field.Field) string) *View {
 	v := &View{Definition: d, Key: key, byKey: map[string]*field.Field{}, keys: make([]string, len(d.Everything)), limited: &limitedViews{}}
 	for _, f := range d.Everything {
 		key := ""
-		if f.IsAnchor() {
+		switch {
+		case f.IsAnchor():
 			continue
-		} else if f.Type != "" {
+		case f.Type != "":
 			key = keyOf(f)
-		} else if f.Column != "" && f.Source == nil && f != d.ShapeOf(f).Owned() {
+		case f.Column != "" && f.Source == nil && f != d.ShapeOf(f).Owned():
 			key = f.Key
 		}
 		if key == "" || f.Owner != nil && v.keys[f.Owner.Index] == "" {
@@ -247,11 +248,12 @@ func (v *View) knownThrough(call *op.Call, link *expr.Link) expr.Shape {
 func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
 	return func(name string) (expr.Column, bool) {
 		f := v.byKey[v.prefix(table)+name]
-		if name == "Tags" && table == nil && call != nil && v.Declared.Tags {
+		switch {
+		case name == "Tags" && table == nil && call != nil && v.Declared.Tags:
 			return expr.Column{Tags: resource.Tags(v.ID)}, true
-		} else if f == nil && table == nil && call != nil {
+		case f == nil && table == nil && call != nil:
 			return v.standInColumn(call, name)
-		} else if f == nil || strings.Contains(name, ".") {
+		case f == nil || strings.Contains(name, "."):
 			return expr.Column{}, false
 		}
 		return v.column(call, f), true

@@ -3,7 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
-	stdjson "encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"slices"
@@ -69,7 +69,7 @@ func (r *Reader) Aggregate(ctx context.Context, call *op.Call, view *model.View,
 		batch.Queue(sql, a.args...).Query(func(rows pgx.Rows) error {
 			for room >= 0 && rows.Next() {
 				raw := rows.RawValues()
-				row := make([]stdjson.RawMessage, len(a.outer))
+				row := make([]jsontext.Value, len(a.outer))
 				for i, t := range a.outer {
 					row[i] = t.appendJSON(raw[i])
 					room -= len(row[i])

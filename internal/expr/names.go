@@ -2,7 +2,6 @@ package expr
 
 import (
 	"cmp"
-	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,7 +103,7 @@ func (c *checker) statement(name string) (*node, error) {
 	return c.condition(tree)
 }
 
-func (c *checker) param(name string) (stdjson.RawMessage, error) {
+func (c *checker) param(name string) (jsontext.Value, error) {
 	raw, ok := c.scope.Params[name]
 	if !ok {
 		return nil, fmt.Errorf("there is no parameter %s", fault.Quote(name))
@@ -129,7 +128,7 @@ func (c *checker) list(tree ast.Node) ([]*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	var items []stdjson.RawMessage
+	var items []jsontext.Value
 	if json.Unmarshal(raw, &items) != nil {
 		return nil, fmt.Errorf("the parameter %s must be a list", fault.Quote(name))
 	}
@@ -139,9 +138,9 @@ func (c *checker) list(tree ast.Node) ([]*node, error) {
 	return each(items, fromJSON)
 }
 
-func fromJSON(raw stdjson.RawMessage) (*node, error) {
+func fromJSON(raw jsontext.Value) (*node, error) {
 	kind := value.Text
-	switch jsontext.Value(raw).Kind() {
+	switch raw.Kind() {
 	case 't', 'f':
 		kind = value.Boolean
 	case '0':

@@ -79,11 +79,12 @@ func decodeValues(values url.Values, members []typeschema.Member, req reflect.Va
 			return strictjson.ErrMalformed.Msgf("%s is given more than once. A list has commas between its items.", name).At(name)
 		}
 		text, field := values.Get(name), req.FieldByIndex(members[i].Index)
-		if field.Kind() == reflect.String {
+		switch {
+		case field.Kind() == reflect.String:
 			field.SetString(text)
-		} else if field.Type() == reflect.TypeFor[[]string]() {
+		case field.Type() == reflect.TypeFor[[]string]():
 			field.Set(reflect.ValueOf(strings.FieldsFunc(text, func(r rune) bool { return r == ',' })))
-		} else if text != "" {
+		case text != "":
 			if field.Type() == reflect.TypeFor[time.Time]() || field.Type() == reflect.TypeFor[uuid.UUID]() {
 				text = strconv.Quote(strings.ReplaceAll(text, " ", "+")) // An unescaped + arrives as a space.
 			}

@@ -13,7 +13,7 @@ import (
 // BoardItem is the kind of resource that an item is.
 const BoardItem = "BoardItem"
 
-// KeyPrefix, before a board's key, names its items wherever a definition's key could stand too.
+// KeyPrefix goes before a board's key, to name its items wherever a definition's key could stand too.
 const KeyPrefix = "board:"
 
 // Category starts the keys of the events of items, and of the operations that invariants guard, as in "boardItem.Move".

@@ -11,7 +11,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/resourcewire"
 )
 
-// ImageScheme, followed by a file's id, is the address of an image in Markdown. It grants nothing by itself.
+// ImageScheme and a file's id make the address of an image in Markdown. It grants nothing by itself.
 const ImageScheme = "purlin-attachment://"
 
 // Attachment describes a file.
