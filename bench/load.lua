@@ -32,6 +32,7 @@ local systems = {
 }
 
 local system, work, byId, sent
+local answered = 0
 wrong = 0
 
 local function http(method, path, user, body, keyed)
@@ -55,7 +56,41 @@ local function greet(keyed)
   }
 end
 
+local function createTask(members)
+  return {
+    request = function()
+      local body = format('{"Subject":"New %d","Description":"%s","Priority":%d,%s}', sent, description, random(5), members())
+      return http("POST", "/api/workspace/tasks", users[sent % #users + 1], body, true)
+    end,
+    check = function(body) return has(body, '"State":"Idle"') and has(body, '"Subject":"New ') end,
+  }
+end
+
+-- The "tickets" are tasks here. Each takes a command once, so the last requests of a list only wait for the end.
+local function command(path, state)
+  return {
+    listed = true,
+    once = true,
+    request = function()
+      local task = tickets[sent]
+      if not task then return "GET" end
+      return http("POST", "/api/workspace/tasks/" .. task.id .. "/" .. path, users[task.user], '{"RowVersion":"' .. task.version .. '"}', true)
+    end,
+    check = function(body)
+      local task = byId[match(body, system.id)]
+      return task and has(body, '"State":"' .. state .. '"') and has(body, '"ExecutorWorkerId":"' .. users[task.user].id .. '"')
+    end,
+  }
+end
+
 local works = {
+  task = createTask(function() return '"Definition":"repair","Queue":"flow"' end),
+  visit = createTask(function()
+    return '"Definition":"visit","Queue":"other","Context":{"Entity":"customer","Id":"' .. customers[random(#customers)] .. '"},"Input":{"address":"3 Mill Lane","size":2}'
+  end),
+  take = command("take", "Idle"),
+  start = command("start", "InProgress"),
+  complete = command("complete", "Completed"),
   create = {
     request = function()
       local user = users[sent % #users + 1]
@@ -70,6 +105,7 @@ local works = {
     end,
   },
   update = {
+    listed = true,
     request = function() -- The tickets are shuffled, and taken in turn so that no two requests share one.
       local ticket = tickets[sent % #tickets + 1]
       ticket.priority = random(1000000)
@@ -84,6 +120,7 @@ local works = {
     end,
   },
   move = { -- The "tickets" are items here, and their titles are their statuses.
+    listed = true,
     request = function()
       local item = tickets[sent % #tickets + 1]
       item.title = following[item.title]
@@ -98,6 +135,7 @@ local works = {
     end,
   },
   get = {
+    listed = true,
     request = function()
       local ticket = tickets[random(#tickets)]
       return http("GET", system.records .. "/" .. ticket.id, users[ticket.user])
@@ -129,7 +167,7 @@ function init(args)
   system, work, byId, sent = systems[args[1]], works[args[2]], {}, 0
   tickets = {}
   dofile(args[3])
-  if work == works.get or work == works.update or work == works.move then
+  if work.listed then
     for line in io.lines(args[3] .. ".tickets") do
       local id, user, version, title = match(line, "(%S+) (%d+) (%S+) (.*)")
       tickets[#tickets + 1] = { id = id, user = tonumber(user), version = version, title = title }
@@ -145,6 +183,8 @@ function request()
 end
 
 function response(status, _, body)
+  answered = answered + 1
+  if work.once and answered == #tickets - 1 then wrk.thread:stop() end -- wrk makes one request before it starts, and never sends it.
   if status ~= 200 or not work.check(body) then
     wrong = wrong + 1
     example = status .. " " .. string.sub(body, 1, 300)

@@ -172,11 +172,8 @@ func (s *session) checkCreated() error {
 
 // writeData writes the files that load.lua reads.
 func (s *session) writeData(name string) error {
-	var script strings.Builder
 	var lines []string
-	script.WriteString("users = {")
 	for i, u := range s.users {
-		fmt.Fprintf(&script, "{id = %q, token = %q},", u.id, u.token)
 		tickets, err := s.tickets(u, "Ticket")
 		if err != nil {
 			return err
@@ -185,9 +182,18 @@ func (s *session) writeData(name string) error {
 			lines = append(lines, fmt.Sprintln(t.id, i+1, t.version, t.title))
 		}
 	}
-	fmt.Fprintf(&script, "}\ncustomers = {\"%s\"}\n", strings.Join(s.customers, `","`))
 	rand.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
-	return errors.Join(os.WriteFile(name, []byte(script.String()), 0o600), os.WriteFile(name+".tickets", []byte(strings.Join(lines, "")), 0o600))
+	return s.writeLists(name, strings.Join(lines, ""))
+}
+
+func (s *session) writeLists(name, tickets string) error {
+	var script strings.Builder
+	script.WriteString("users = {")
+	for _, u := range s.users {
+		fmt.Fprintf(&script, "{id = %q, token = %q},", u.id, u.token)
+	}
+	fmt.Fprintf(&script, "}\ncustomers = {\"%s\"}\n", strings.Join(s.customers, `","`))
+	return errors.Join(os.WriteFile(name, []byte(script.String()), 0o600), os.WriteFile(name+".tickets", []byte(tickets), 0o600))
 }
 
 // drive runs wrk once.

@@ -6,7 +6,6 @@ package boards
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 	"time"
 
@@ -50,10 +49,10 @@ type Module struct {
 func New(runner *txn.Runner, records *entity.Module, labels *tags.Module) *Module {
 	m := &Module{runner: runner, records: records, tags: labels}
 	m.boards.New = newBoard
-	records.Shelve(entity.Shelf{
-		Family: family, Folder: "boards/", Document: reflect.TypeFor[boardwire.Board](), Read: readFile, Check: check,
-		Write: func(declared entitywire.Definition) any { return describe(declared) },
-	}, m)
+	shelf := documents.Shelf()
+	shelf.Check = check
+	records.Shelve(shelf)
+	records.Pipeline.Govern(m)
 	records.Resources.Dependents = append(records.Resources.Dependents, m)
 	return m
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/fault"
-	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -139,17 +138,4 @@ func describe(d entitywire.Definition) boardwire.Board {
 		}
 	}
 	return b
-}
-
-func readFile(name, content string) (entitywire.Definition, *section.Document, *fault.Error) {
-	var b boardwire.Board
-	document, problem := section.Decode(name, content, &b)
-	if problem != nil {
-		return entitywire.Definition{}, nil, problem
-	}
-	d, problem := declare(b)
-	if problem != nil {
-		problem = document.Locate(problem)
-	}
-	return d, document, problem
 }

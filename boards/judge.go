@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
@@ -113,12 +111,7 @@ func (b *board) openChildrenSQL(parent string) string {
 func (r *round) queueKin(s *step, steps []*step) {
 	b := s.board
 	refuseIf := func(problem *fault.Error, sql string, args ...any) {
-		r.tx.Batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-			if rows.Next() {
-				s.Refuse(problem)
-			}
-			return nil
-		})
+		r.tx.Batch.Queue(sql, args...).Query(pg.IfAny(func() { s.Refuse(problem) }))
 	}
 	switch p := s.pass(); {
 	case s.verb == boardwire.Delete && p.anchor != nil: // Or the one before would govern again.

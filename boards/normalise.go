@@ -6,12 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
@@ -42,9 +41,7 @@ func (c *checker) require(holds bool, member, format string, args ...any) {
 	}
 }
 
-func isLine(text string) bool {
-	return utf8.RuneCountInString(text) <= model.MaxLabelLength && !strings.ContainsFunc(text, unicode.IsControl)
-}
+func isLine(text string) bool { return value.IsLine(text, model.MaxLabelLength) }
 
 func (c *checker) label(member, text string) {
 	c.require(isLine(text), member, "%s must be one line of %d characters at most.", member, model.MaxLabelLength)

@@ -31,8 +31,8 @@ func (m *Module) definitionOperations() []*op.Operation {
 	return []*op.Operation{
 		op.Orchestrating(op.Spec{
 			Name: "definitions.create", Method: http.MethodPost, Path: definitionsPath, Access: op.Configurators,
-			Summary: "Define a record type", Errors: []*fault.Code{field.ErrBadDefinition, model.ErrDuplicate},
-		}, op.Unprepared(m.Define)),
+			Summary: "define a record type", Errors: []*fault.Code{field.ErrBadDefinition, model.ErrDuplicate},
+		}, op.Unprepared(m.define)),
 		op.Read(op.Spec{
 			Name: "definitions.list", Method: http.MethodGet, Path: definitionsPath, Access: op.Configurators, Summary: "List the definitions",
 		}, func(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[entitywire.Definition], _ error) {
@@ -45,21 +45,21 @@ func (m *Module) definitionOperations() []*op.Operation {
 			Name: "definitions.get", Method: http.MethodGet, Path: definitionPath, Access: op.Configurators,
 			Summary: "Get a definition", Errors: []*fault.Code{model.ErrNoDefinition},
 		}, func(_ context.Context, call *op.Call, _ wire.None) (entitywire.Definition, error) {
-			return Stored(call)
+			return stored(call)
 		}),
 		op.Orchestrating(op.Spec{
 			Name: "definitions.replace", Method: http.MethodPut, Path: definitionPath, Access: op.Configurators,
 			Summary: "Change a definition", Errors: RevisionErrors,
-		}, op.Unprepared(m.Redefine)),
+		}, op.Unprepared(m.redefine)),
 		op.Read(op.Spec{
 			Name: "definitions.preview", Method: http.MethodPost, Path: definitionPath + "/preview", Access: op.Configurators,
 			Summary: "Say what a change of a definition would do, and which records are in its way", Errors: RevisionErrors,
-		}, m.Preview),
+		}, m.preview),
 		op.Orchestrating(op.Spec{
 			Name: "definitions.remove", Method: http.MethodDelete, Path: definitionPath, Access: op.Configurators,
 			Summary: "Remove a definition. It can be restored for 30 days", Errors: RevisionErrors,
 		}, op.Unprepared(func(ctx context.Context, call *op.Call, consent entitywire.Consent) (none wire.None, _ error) {
-			old, err := Stored(call)
+			old, err := stored(call)
 			if err == nil {
 				_, err = m.revise(ctx, call, model.Revision{Remove: func(d *model.Definition) bool { return d.ID == old.ID }}, consent)
 			}
@@ -70,8 +70,8 @@ func (m *Module) definitionOperations() []*op.Operation {
 
 // The functions below serve the routes of any family, which is that of the call's operation.
 
-// Stored returns the declaration in the call's path.
-func Stored(call *op.Call) (entitywire.Definition, error) {
+// stored returns the declaration in the call's path.
+func stored(call *op.Call) (entitywire.Definition, error) {
 	family := model.FamilyOf(call.Operation.KeyPrefix)
 	view, problem := family.ViewFor(&op.Call{Caller: op.System, Config: call.Config}, call.Param("key"))
 	if problem != nil {
@@ -87,8 +87,8 @@ func checkFamily(call *op.Call, declared entitywire.Definition) error {
 	return nil
 }
 
-// Define adds a definition.
-func (m *Module) Define(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Definition, error) {
+// define adds a definition.
+func (m *Module) define(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Definition, error) {
 	catalog := model.Part.In(call.Config)
 	if err := checkFamily(call, declared); err != nil {
 		return declared, err
@@ -98,8 +98,8 @@ func (m *Module) Define(ctx context.Context, call *op.Call, declared entitywire.
 	return m.revise(ctx, call, model.Revision{Put: []entitywire.Definition{declared}}, entitywire.Consent{})
 }
 
-// Redefine puts a declaration in the place of the one in the call's path.
-func (m *Module) Redefine(ctx context.Context, call *op.Call, req entitywire.ReplaceRequest) (entitywire.Definition, error) {
+// redefine puts a declaration in the place of the one in the call's path.
+func (m *Module) redefine(ctx context.Context, call *op.Call, req entitywire.ReplaceRequest) (entitywire.Definition, error) {
 	revision, err := replacing(call, req.Definition)
 	if err != nil {
 		return req.Definition, err
@@ -107,8 +107,8 @@ func (m *Module) Redefine(ctx context.Context, call *op.Call, req entitywire.Rep
 	return m.revise(ctx, call, revision, req.Consent)
 }
 
-// Preview says what Redefine would do.
-func (m *Module) Preview(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Preview, error) {
+// preview says what redefine would do.
+func (m *Module) preview(ctx context.Context, call *op.Call, declared entitywire.Definition) (entitywire.Preview, error) {
 	revision, err := replacing(call, declared)
 	if err != nil {
 		return entitywire.Preview{}, err
@@ -118,7 +118,7 @@ func (m *Module) Preview(ctx context.Context, call *op.Call, declared entitywire
 }
 
 func replacing(call *op.Call, declared entitywire.Definition) (model.Revision, error) {
-	old, err := Stored(call)
+	old, err := stored(call)
 	if declared.Key, declared.ID = cmp.Or(declared.Key, old.Key), cmp.Or(declared.ID, old.ID); err == nil && declared.ID != old.ID {
 		err = model.ErrUnsupported.Msgf("%s has the Id %s, which cannot change.", call.Param("key"), old.ID).At("Id")
 	}

@@ -30,10 +30,9 @@ type Shelf struct {
 	Check func(ctx context.Context, db pg.Querier, call *op.Call, old, next *model.Definition) ([]entitywire.Finding, error)
 }
 
-// Shelve lets a module have definitions of its own, whose records it governs. It is called before the host serves.
-func (m *Module) Shelve(shelf Shelf, governor save.Governor) {
+// Shelve lets a module have definitions of its own. It is called before the host serves.
+func (m *Module) Shelve(shelf Shelf) {
 	m.shelves, m.Resources.Owners = append(m.shelves, shelf), append(m.Resources.Owners, owner{m, shelf.Family})
-	m.Pipeline.Govern(governor)
 }
 
 // Operation returns one of the module's own operations, for another module to mount.
@@ -75,7 +74,7 @@ func (m *Module) checkModules(ctx context.Context, db pg.Querier, call *op.Call,
 			concerning := slices.DeleteFunc(slices.Clone(changes), func(c model.Change) bool { return c.New == nil || c.New != d && d.AnchorTo(c.New) == nil })
 			old := model.Part.In(call.Config).ByID(d.ID)
 			switch {
-			case len(concerning) == 0 || laidOut && old == nil:
+			case shelf.Check == nil || len(concerning) == 0 || laidOut && old == nil:
 			case laidOut && slices.ContainsFunc(concerning, model.Change.AltersColumns):
 				found.Notes = append(found.Notes, "Fields change, so the "+d.Title()+" is checked against its records only when the change is made.")
 			default:

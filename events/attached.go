@@ -20,9 +20,12 @@ var attachedTypes = map[string]bool{}
 
 // DeclareAttached declares such a type.
 func DeclareAttached(name string) Attached {
-	attachedTypes[name] = true
+	AllowTriggers(name)
 	return Attached(name)
 }
+
+// AllowTriggers lets triggers be declared for one of the host's own types of event.
+func AllowTriggers(name string) { attachedTypes[name] = true }
 
 // CanTrigger reports whether a trigger can be declared for the events of a type, and not for the saves of a definition.
 func CanTrigger(name string) bool {

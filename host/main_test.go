@@ -153,8 +153,11 @@ Changes:
   - {Field: veilunique, Value: record.title, When: "record.title == 'twin'"}
   - {Field: veilpair, Value: record.title, When: "record.title == 'pair'"}
 Rules: [{Code: deal.ruled, Check: "record.title != 'ruled'", Field: veilplain, Message: Not so.}]` + officeAccess,
-	"boards/sales.yaml": salesBoard,
-	"main.go":           officeCode,
+	"boards/sales.yaml":     salesBoard,
+	"task-forms/brief.yaml": choreForm,
+	"task-definitions.yaml": chores,
+	"task-queues.yaml":      choreQueues,
+	"main.go":               officeCode,
 }
 
 const officeCode = `package main

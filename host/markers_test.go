@@ -35,6 +35,8 @@ var showNoRecords = map[string]string{
 	"consumers.list": "It has only cursors.", "comments.count": "It has only numbers.",
 	"boards.outlines": "It describes the boards.", "cycles.list": "A cycle is for all who see its board.", "cycles.get": "A cycle is for all who see its board.",
 	"items.links":    "It has only numbers and statuses. The boards' own tests cover its masks.",
+	"tasks.outlines": "It describes the configuration.", "tasks.queues": "It has only numbers.", "tasks.workload": "It has only numbers.",
+	"tasks.options":  "It has only the host's own words, and versions.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }
 
@@ -128,6 +130,7 @@ func probes(ws *Workspace, backer Record) []request {
 	all = append(all, attachmentProbes(ws, deal, hidden)...)
 	all = append(all, commentProbes(ws, deal, hidden, backer)...)
 	all = append(all, boardProbes(ws, deal, hidden)...)
+	all = append(all, taskProbes(ws, deal, hidden)...)
 	all = append(all, actionProbes(ws, deal, hidden, closed)...)
 	for _, path := range []string{"title", "customer.name", "customer.veilrating", "veilplain", "veilcomputed", "veilmoney.Amount", "veilbacker"} {
 		all = append(all,

@@ -28,6 +28,9 @@ var (
 		"settings.formats":      "Whoever shows a date needs them.",
 		"actions.global":        "It lists only what the caller may launch.",
 		"boards.outlines":       "It lists only what the caller may see.",
+		"tasks.query":           "It lists only what the caller may see.",
+		"tasks.outlines":        "It lists only what the caller may create.",
+		"tasks.queues":          "It lists only what the caller has a part in.",
 		"events.feed":           "It shows only what the caller may see.",
 		"consumers.list":        "It is about the caller alone.",
 		"consumers.acknowledge": "It is about the caller alone.",
@@ -55,6 +58,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	usageSamples,
 	commentSamples,
 	boardSamples,
+	taskSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

@@ -27,6 +27,7 @@ import (
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
 	"github.com/purlin/purlin/tags"
+	"github.com/purlin/purlin/tasks"
 	"github.com/purlin/purlin/transfer"
 	"github.com/purlin/purlin/usage"
 	"github.com/purlin/purlin/webhooks"
@@ -45,7 +46,10 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	store := config.NewStore(pool)
 	runner := &txn.Runner{Pool: pool, Config: store}
 	h.dispatcher = &op.Dispatcher{
-		Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log, AccessDigest: entity.AccessDigest, Permits: principals.Permits,
+		Runner: runner, Hasher: journal.NewHasher(journalKey), Clock: h.Clock, Log: h.Log, Permits: principals.Permits,
+		AccessDigest: func(snapshot *config.Snapshot, id string) string {
+			return entity.AccessDigest(snapshot, id) + tasks.AccessDigest(snapshot, id)
+		},
 	}
 
 	secrets.Register(store, keyring, h.Log)
@@ -74,17 +78,20 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	records.Pipeline.Join(code)
 	code.MayGrow, files.MayStore, limits.Stores["Files"] = limits.MayGrow, limits.MayStore, content.Bytes
 	records.Dependents = append(records.Dependents, code)
-	feed.Owners, feed.Subscribers = append(feed.Owners, records), append(feed.Subscribers, functions.Subscriptions)
+	work := tasks.New(h.dispatcher, records)
+	feed.Owners, feed.Subscribers = append(feed.Owners, records, work), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
-	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole)
+	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole, tasks.UserOfRole)
 	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
 	h.dispatcher.Register(slices.Concat(
-		limits.Operations(),
+		limits.Operations(), work.Operations(),
 		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
 		labels.Operations(), remarks.Operations(), boards.New(runner, records, labels).Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),
-		workspace.Operations(pool, people, formats, records, files.Rules, code, code.Settings, code.Invariants, code.Schedules, outgoing), api.Operations(h.dispatcher),
+		workspace.Operations(pool, people, formats, records, files.Rules, work.Profiles, work.Definitions, work.Queues, work,
+			code, code.Settings, code.Invariants, code.Schedules, outgoing),
+		api.Operations(h.dispatcher),
 	)...)
 
 	if err := store.Confirm(); err != nil {
@@ -97,6 +104,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.background(code.Run)
 	h.background(code.RunSchedules)
 	h.background(limits.Run)
+	h.background(work.Run)
 	h.background(feed.Run)
 	h.background(func(ctx context.Context) {
 		if err := queue.Run(ctx); err != nil {

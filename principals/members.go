@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -47,7 +46,7 @@ func chooseID(id string) (string, *fault.Error) {
 }
 
 func checkName(member, name string) *fault.Error {
-	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > MaxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
+	if strings.TrimSpace(name) == "" || !value.IsLine(name, MaxNameLength) {
 		return ErrInvalid.Msgf("%s must be one line of 1 to %d characters.", member, MaxNameLength).At(member)
 	}
 	return nil

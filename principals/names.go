@@ -65,3 +65,8 @@ func matchNames(texts []string, found func(text, id string, exact bool)) (offer 
 func UserNameSQL(column string) string {
 	return "(SELECT user_name FROM purlin.users WHERE id = " + column + " AND deleted_at IS NULL)"
 }
+
+// CanActSQL writes whether a column holds the id of a user who is neither blocked nor deleted.
+func CanActSQL(column string) string {
+	return "EXISTS (SELECT FROM purlin.users WHERE id = " + column + " AND deleted_at IS NULL AND NOT blocked)"
+}

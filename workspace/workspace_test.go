@@ -25,7 +25,7 @@ func changes(a *Answer) []string { return Data[workspacewire.Plan](a).Changes }
 func TestHelpdeskExample(t *testing.T) {
 	t.Parallel()
 	ws := New(t)
-	Equal(t, 5, len(changes(ws.Apply(Files(t, helpdesk, nil)))))
+	Equal(t, 9, len(changes(ws.Apply(Files(t, helpdesk, nil)))))
 	Equal(t, []string{}, changes(ws.Apply(Files(t, helpdesk, nil))))
 	committed, _ := os.ReadFile(filepath.Join(helpdesk, build.SchemaFile))
 	Equal(t, Data[functionwire.Surface](ws.Get("admin/project/developer-surface")).Schema, string(committed))

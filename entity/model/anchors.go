@@ -74,7 +74,7 @@ func (c *compiler) linkModule() {
 		case slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && l.Many }):
 			c.refuse(declared.Member, "Only a filter can read an inverse reference. Use a hook with sdk.Reads.")
 		case declared.Lasting && slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && !l.Anchor }):
-			c.refuse(declared.Member, "An invariant reads only %s and record. What a reference leads to could change behind its back.", c.Family.Name)
+			c.refuse(declared.Member, "An invariant reads only %s and record. What a reference or a count leads to could change behind its back.", c.Family.Name)
 		default:
 			c.noteRoles(declared.Member, e)
 		}

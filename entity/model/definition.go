@@ -9,13 +9,12 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/purlin/purlin/entity/field"
 	"github.com/purlin/purlin/internal/assignment"
 	"github.com/purlin/purlin/internal/expr"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
@@ -150,7 +149,7 @@ func (c *compiler) key(member, key string) {
 }
 
 func (c *compiler) label(member, text string, limit int) {
-	if utf8.RuneCountInString(text) > limit || strings.ContainsFunc(text, unicode.IsControl) {
+	if !value.IsLine(text, limit) {
 		c.refuse(member, "%s must be one line of %d characters at most.", member, limit)
 	}
 }

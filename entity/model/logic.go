@@ -66,6 +66,8 @@ func (c *compiler) expression(compile compileFunc, member, source string, purpos
 		c.refuse(member, "A computed field reads only its own record, or it would go stale. Use Changes to copy a value when saving.")
 	case purpose == forComputed && f.Owner == nil && slices.ContainsFunc(e.Slots, isRestless):
 		c.refuse(member, "Of the host's own values, a computed field reads only Id, CreatedAt and CreatedBy, or it would go stale.")
+	case purpose == forAccess && slices.ContainsFunc(e.Links, isTally):
+		c.refuse(member, "Access cannot depend on a count that changes with no save of the record.")
 	case purpose == forSeries && leaves:
 		c.refuse(member, "The condition of a series cannot follow references.")
 	case purpose != forStatement && slices.ContainsFunc(e.Links, func(l *expr.Link) bool { return l.Target != nil && l.Many }):

@@ -130,7 +130,7 @@ func (v *View) KeyOf(f *field.Field) string { return v.keys[f.Index] }
 
 // Unknown is the error for a key that the view does not have.
 func (v *View) Unknown(key string) *fault.Error {
-	return ErrUnknownField.Msgf("The definition %s has no field %s.", v.Key, fault.Quote(key))
+	return ErrUnknownField.Msgf("The %s %s has no field %s.", v.Family.Noun, v.Name(), fault.Quote(key))
 }
 
 // Only returns a view that shows just these fields, parts and fields of tables, and the slots that they need.
@@ -251,6 +251,8 @@ func (v *View) shape(call *op.Call, table *field.Field) expr.Shape {
 		switch {
 		case name == "Tags" && table == nil && call != nil && v.Declared.Tags:
 			return expr.Column{Tags: resource.Tags(v.ID)}, true
+		case f == nil && table == nil && tallies[name] != nil && !v.InModule():
+			return v.tallyColumn(call, tallies[name]), true
 		case f == nil && table == nil && call != nil:
 			return v.standInColumn(call, name)
 		case f == nil || strings.Contains(name, "."):

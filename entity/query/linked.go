@@ -23,19 +23,19 @@ type Linked struct {
 	ForAccess bool
 
 	rows   map[linkedID]model.Row
-	wanted map[*model.Definition]map[uuid.UUID]bool
+	wanted map[any]map[uuid.UUID]bool
 	missed bool
 }
 
+// linkedID has a definition as its target, or a model.Counted.
 type linkedID struct {
-	definition *model.Definition
-	id         uuid.UUID
+	target any
+	id     uuid.UUID
 }
 
 // Follow implements model.Follow.
 func (l *Linked) Follow(target any, v value.Value) []value.Value {
-	d, _ := target.(*model.Definition)
-	if l.Pending != nil {
+	if d, isRecord := target.(*model.Definition); isRecord && l.Pending != nil {
 		if row := l.Pending(d, v.UUID()); row != nil {
 			return row
 		}
@@ -45,16 +45,15 @@ func (l *Linked) Follow(target any, v value.Value) []value.Value {
 
 // FollowStored is Follow without what is pending.
 func (l *Linked) FollowStored(target any, v value.Value) []value.Value {
-	d, _ := target.(*model.Definition)
-	row, fetched := l.rows[linkedID{d, v.UUID()}]
+	row, fetched := l.rows[linkedID{target, v.UUID()}]
 	if !fetched {
 		if l.wanted == nil {
-			l.wanted = map[*model.Definition]map[uuid.UUID]bool{}
+			l.wanted = map[any]map[uuid.UUID]bool{}
 		}
-		if l.wanted[d] == nil {
-			l.wanted[d] = map[uuid.UUID]bool{}
+		if l.wanted[target] == nil {
+			l.wanted[target] = map[uuid.UUID]bool{}
 		}
-		l.wanted[d][v.UUID()], l.missed = true, true
+		l.wanted[target][v.UUID()], l.missed = true, true
 	}
 	return row
 }
@@ -93,12 +92,17 @@ func (l *Linked) queue(batch *pgx.Batch) {
 	if l.rows == nil {
 		l.rows = map[linkedID]model.Row{}
 	}
-	for d, wanted := range l.wanted {
+	for target, wanted := range l.wanted {
 		ids := pg.NewArray(len(wanted))
 		for id := range wanted {
-			l.rows[linkedID{d, id}] = nil
+			l.rows[linkedID{target, id}] = nil
 			ids.AddID(id)
 		}
+		if counted, isCount := target.(model.Counted); isCount {
+			l.queueCounts(batch, counted, ids)
+			continue
+		}
+		d, _ := target.(*model.Definition)
 		stored, convert := d, func(row model.Row) model.Row { return row }
 		if l.Stored != nil {
 			stored, convert = l.Stored(d)
@@ -115,6 +119,17 @@ func (l *Linked) queue(batch *pgx.Batch) {
 		batch.Queue(sql, ids).Query(selection.Each(func(row model.Row, _ [][]byte) { l.rows[linkedID{d, row.ID()}] = convert(row) }))
 	}
 	l.wanted = nil
+}
+
+func (l *Linked) queueCounts(batch *pgx.Batch, counted model.Counted, ids *pg.Array) {
+	args := pg.Args{ids}
+	sql := "SELECT asked, " + counted.SQL(nil, counted.DefinitionID, "asked", &args) + " FROM unnest($1::uuid[]) asked"
+	batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
+		var id uuid.UUID
+		var n int64
+		_, err := pgx.ForEachRow(rows, []any{&id, &n}, func() error { l.rows[linkedID{counted, id}] = model.Row{value.OfInt(n)}; return nil })
+		return err
+	})
 }
 
 // ByIDs writes the query for the records whose ids are in the array $1.

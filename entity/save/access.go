@@ -16,7 +16,7 @@ import (
 
 // mayBefore reports whether the caller has an action on the record as it is stored.
 func (s *Save) mayBefore(action entitywire.Action) bool {
-	return s.View.Allows(s.Call, action, s.Old, s.linked.FollowStored)
+	return s.Granted || s.View.Allows(s.Call, action, s.Old, s.linked.FollowStored)
 }
 
 func (s *Save) mayAfter(action entitywire.Action) bool {

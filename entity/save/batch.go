@@ -55,8 +55,8 @@ func (b *batch) run(ctx context.Context) error {
 		if b.snapshot == nil || u.call.Config.Version > b.snapshot.Version {
 			b.snapshot = u.call.Config
 		}
-		if u.call.Key != nil {
-			options.Keys = append(options.Keys, u.call.Key)
+		if u.key != nil {
+			options.Keys = append(options.Keys, u.key)
 		}
 	}
 	options.Snapshot = b.snapshot
@@ -117,7 +117,7 @@ func (b *batch) isFresh(u *unit) bool {
 	if u.err = u.call.Confirm(b.snapshot.Version); u.err != nil {
 		return false
 	}
-	u.receipt, u.err = b.tx.Replay(u.call.Key)
+	u.receipt, u.err = b.tx.Replay(u.key)
 	if u.receipt == nil && u.err == nil && u.Refusal != nil {
 		u.err = u.Refusal
 	}
@@ -191,12 +191,12 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 				return false, err
 			}
 		}
-		if commit = commit || u.err == nil; u.err == nil && u.call.Key != nil {
+		if commit = commit || u.err == nil; u.err == nil && u.key != nil {
 			receipt, err := json.Marshal(u.results())
 			if err != nil {
 				return false, err
 			}
-			b.tx.Receipt(u.call.Key, receipt)
+			b.tx.Receipt(u.key, receipt)
 		}
 	}
 	return commit, nil

@@ -54,8 +54,10 @@ type Mutation struct {
 	Past []entitywire.PastVersion
 	// Command is what a module wants of one of its own records. Only its Governor reads it.
 	Command any
-	// AnyVersion takes the record as it is. Granted makes a create that needs no access.
+	// AnyVersion takes the record as it is. Granted is set if its module has judged the access to it.
 	AnyVersion, Granted bool
+	// Rests makes an update write nothing if no value changes.
+	Rests bool
 
 	chosenID bool
 	given    []model.Given

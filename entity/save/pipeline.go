@@ -15,6 +15,7 @@ import (
 	"github.com/purlin/purlin/internal/coalesce"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
@@ -22,9 +23,9 @@ import (
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 )
 
-// groups says how saves of one definition are grouped. With two lanes, Go works on one group
+// Groups says how saves of one definition are grouped. With two lanes, Go works on one group
 // while PostgreSQL writes the other.
-var groups = coalesce.Limits{Lanes: 2, MaxGroup: 128, Worthwhile: 12, Overdue: 10 * time.Millisecond}
+var Groups = coalesce.Limits{Lanes: 2, MaxGroup: 128, Worthwhile: 12, Overdue: 10 * time.Millisecond}
 
 // maxGroupedBody is the largest request that shares a batch.
 const maxGroupedBody = 64 << 10
@@ -68,7 +69,7 @@ type line struct {
 func NewPipeline(runner *txn.Runner, reader *query.Reader) *Pipeline {
 	p := &Pipeline{runner: runner, reader: reader}
 	share := max(1, int(runner.Pool.Config().MaxConns)/4)
-	limits := groups
+	limits := Groups
 	limits.Lanes = min(limits.Lanes, share)
 	p.lines.New = func(*model.Definition) *line {
 		return &line{groups: coalesce.New(limits, p.runGroup), alone: make(chan struct{}, share)}
@@ -133,7 +134,9 @@ type Request struct {
 // unit is a request on its way.
 type unit struct {
 	Request
-	call      *op.Call
+	call *op.Call
+	// key is the call's, unless another module journals it.
+	key       *journal.Key
 	abandoned func() error
 	oneByOne  bool
 	locked    []string
@@ -148,9 +151,8 @@ type unit struct {
 	saves   []*Save
 }
 
-// Save runs a request, and returns a result for each mutation.
-func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]Result, error) {
-	u := &unit{Request: request, call: call, abandoned: ctx.Err}
+func (p *Pipeline) newUnit(ctx context.Context, call *op.Call, request Request) *unit {
+	u := &unit{Request: request, call: call, key: call.Key, abandoned: ctx.Err}
 	for _, m := range u.Mutations {
 		m.parse()
 		p.noteReads(u, m.View.Definition, m.Kind)
@@ -167,6 +169,12 @@ func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]
 			p.noteReads(u, d, kind)
 		}
 	}
+	return u
+}
+
+// Save runs a request, and returns a result for each mutation.
+func (p *Pipeline) Save(ctx context.Context, call *op.Call, request Request) ([]Result, error) {
+	u := p.newUnit(ctx, call, request)
 	var line *line
 	if u.Plan != nil {
 		line, u.apart = p.lines.For(u.Exclusive[0]), true
@@ -223,13 +231,13 @@ func (p *Pipeline) runGroup(group []*unit) error {
 	if err == nil {
 		return nil
 	}
-	shared := errors.Is(err, config.ErrStale) || errors.Is(err, txn.ErrOutcomeUnknown) || pg.IsDisconnect(err)
+	shared := txn.IsShared(err)
 	for _, u := range b.units {
 		switch {
 		case u.apart: // It had no part in what failed.
 		case shared && u.err == nil:
 			u.err = err
-		case !shared: // The batch rolled back for certain, and only one member may be to blame.
+		case !shared:
 			u.apart = true
 		}
 	}
@@ -237,7 +245,7 @@ func (p *Pipeline) runGroup(group []*unit) error {
 }
 
 func (u *unit) clashesWith(other *unit) bool {
-	key, otherKey := u.call.Key, other.call.Key
+	key, otherKey := u.key, other.key
 	return u.Mutations[0].ID == other.Mutations[0].ID || key != nil && otherKey != nil && key.ID == otherKey.ID
 }
 

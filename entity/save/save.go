@@ -270,9 +270,9 @@ func (r *Repoint) repoint(shape *field.Shape, row model.Row) {
 
 func (s *Save) changes(f *field.Field) bool { return s.Old == nil || s.New[f.Slot] != s.Old[f.Slot] }
 
-// restIfUnchanged ends an upsert whose values are those that its record has.
+// restIfUnchanged ends an upsert, or a save that Rests, whose values are those that its record has.
 func (s *Save) restIfUnchanged(row model.Row) {
-	if s.Match != nil && s.writes() && !slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return row[f.Slot] != s.Old[f.Slot] }) {
+	if (s.Match != nil || s.Rests) && s.writes() && !slices.ContainsFunc(s.View.Fields, func(f *field.Field) bool { return row[f.Slot] != s.Old[f.Slot] }) {
 		s.idle, s.stopped = entitywire.Unchanged, true
 	}
 }

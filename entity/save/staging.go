@@ -85,7 +85,7 @@ func (b *batch) mayStage(s *Save) bool {
 		return true
 	}
 	return s.allowsIn(s.unstaged(), func(target any, id value.Value) []value.Value {
-		d, _ := target.(*model.Definition)
+		d, _ := target.(*model.Definition) // Access reads no counts.
 		row := s.linked.Follow(target, id)
 		if other := b.sibling(d, id.UUID()); other != nil && other.step > s.step && other.Old == nil && other.New != nil {
 			return other.unstaged()

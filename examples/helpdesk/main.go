@@ -7,6 +7,7 @@ import (
 	"workspace/schema"
 
 	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/wire/taskwire"
 )
 
 func main() {
@@ -19,6 +20,7 @@ func main() {
 		sdk.Command("ticket.open", open, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.close", closeTicket, sdk.Permission("helpdesk.close")),
 		sdk.Command("ticket.resolve", resolve, sdk.Permission("helpdesk.close")),
+		sdk.Command("ticket.sendTechnician", sendTechnician, sdk.AnyAuthenticatedUser()),
 		sdk.Command("customer.welcome", welcome, sdk.AnyAuthenticatedUser()),
 		sdk.Command("ticket.escalate", escalate, sdk.AnyAuthenticatedUser(), sdk.Publishes(escalated)),
 		sdk.Endpoint("backlog", http.HandlerFunc(backlog), sdk.AnyAuthenticatedUser()),
@@ -34,6 +36,7 @@ func main() {
 		sdk.Job("ticket.raiseOverdue", raiseOverdue, sdk.Permission("helpdesk.close"), sdk.Concurrency(1), sdk.Cron("30 2 * * *", "Europe/Berlin")),
 		sdk.Trigger("customer.holdTickets", schema.CustomerEntity, holdTickets, sdk.On(sdk.Update)),
 		sdk.OnEvent("ticket.markAnswered", sdk.CommentAdded, markAnswered),
+		sdk.OnEvent("ticket.closeIfFixed", sdk.TaskEvent(taskwire.Complete), closeIfFixed),
 		sdk.OnEvent("helpdesk.reportFailure", sdk.JobFailed, reportFailure),
 	)
 }

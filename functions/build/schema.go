@@ -12,6 +12,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/wire/boardwire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
+	"github.com/purlin/purlin/sdk/wire/taskwire"
 )
 
 // SchemaFile is where the generated package's one file goes.
@@ -118,6 +119,8 @@ func Schema(catalog *model.Catalog, files map[string]string) (string, *op.Names,
 	for _, d := range catalog.All() {
 		if strings.HasPrefix(d.Key, boardwire.KeyPrefix) {
 			g.board(d)
+		} else if strings.HasPrefix(d.Key, taskwire.FormPrefix) {
+			g.form(d)
 		}
 	}
 
@@ -151,6 +154,14 @@ func (g *generator) board(d *model.Definition) {
 	}
 	g.printf(")\n")
 	g.structure(name, "an item of the board", key, d.Shape, slices.Concat(systemMembers, itemMembers))
+}
+
+func (g *generator) form(d *model.Definition) {
+	key := d.Family.NameOf(d.Key)
+	name, handle := g.names.take(goName(key)+"Data"), g.names.take(goName(key)+"Form")
+	g.goNames[d] = []string{name, handle}
+	g.printf("\n// %s reads and writes the Parts of tasks that have the form %s.\nvar %s = %s[%s](%q)\n", handle, key, handle, g.uses("sdk.NewTaskForm"), name, key)
+	g.structure(name, "the data of the form", key, d.Shape, systemMembers)
 }
 
 // structure writes the struct of a record or a row, and then the types that its fields need.

@@ -26,6 +26,7 @@ const session = `
 	SET enable_seqscan = off;
 	SET plan_cache_mode = force_generic_plan;
 	SET jit = off;
+	SET timezone = 'UTC';
 	SET lock_timeout = '20s';
 	SET idle_in_transaction_session_timeout = '60s';
 	SET default_transaction_isolation = 'read committed';
@@ -54,6 +55,8 @@ const (
 	LockDefinition    = 0x5075_0002
 	LockTree          = 0x5075_0003
 	LockBoard         = 0x5075_0040
+	LockWorker        = 0x5075_0050
+	LockInstructions  = 0x5075_0051
 	LockLanes         = 0x5075_0006
 	LockUploads       = 0x5075_0030
 	LockChangeLog     = 0x5075_0004

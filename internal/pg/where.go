@@ -3,6 +3,8 @@ package pg
 import (
 	"context"
 	"fmt"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // CommitLazily lets the transaction, or the batch, commit without waiting for the disk. It is for
@@ -37,5 +39,15 @@ func DeleteInSteps(ctx context.Context, db Querier, table, condition string, arg
 		if removed, err := db.Exec(ctx, sql, args...); err != nil || removed.RowsAffected() < deleteStep {
 			return err
 		}
+	}
+}
+
+// IfAny reads a query only to call found if it has a row.
+func IfAny(found func()) func(pgx.Rows) error {
+	return func(rows pgx.Rows) error {
+		if rows.Next() {
+			found()
+		}
+		return rows.Err()
 	}
 }

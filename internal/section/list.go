@@ -2,6 +2,7 @@ package section
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,16 +24,17 @@ import (
 	"github.com/purlin/purlin/sdk/wire"
 )
 
-// MaxListed is how many items one List may hold. Every host keeps them in memory.
+// MaxListed is how many items a List holds by default. Every host keeps them in memory.
 const MaxListed = 1000
 
 // The errors of the items of any List.
 var (
-	ErrNoItem  = fault.NotFound("configuration.notFound", "The configuration has no such item.")
-	ErrBadItem = fault.Refused("configuration.invalid", "The item's key is not valid, or there are too many.")
+	ErrNoItem    = fault.NotFound("configuration.notFound", "The configuration has no such item.")
+	ErrItemTaken = fault.Conflict("configuration.duplicate", "Another item of the configuration has this key.")
+	ErrBadItem   = fault.Refused("configuration.invalid", "The item's key is not valid, or there are too many.")
 )
 
-var listKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,127}$`)
+var listKey = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,127}$`)
 
 // List is a kind of configuration that is a set of documents by key. It gives them their place in
 // the snapshot, their routes, their audit entries, and one YAML file.
@@ -48,6 +50,11 @@ type List[T any] struct {
 	// the sections before this one plan.
 	Check  func(call *op.Call, draft *config.Snapshot, item *T) *fault.Error
 	Errors []*fault.Code
+	// Max, if set, replaces MaxListed. Posted adds a route that only creates.
+	Max    int
+	Posted bool
+	// Verify, if set, can refuse what a route would change, within its transaction.
+	Verify func(ctx context.Context, call *op.Call, tx *txn.Tx, draft *config.Snapshot) error
 	// Changed, if set, joins the transaction of each change.
 	Changed func(call *op.Call, tx *txn.Tx, draft *config.Snapshot)
 	// ToIDs and ToKeys, if set, translate what an item refers to as it is stored and loaded, so that it follows a rename.
@@ -95,30 +102,52 @@ func (l *List[T]) path() string { return "admin/" + l.Plural + "/{key}" }
 
 // Writes is Operations without the reads, for a module that shows more than the items.
 func (l *List[T]) Writes() []*op.Operation {
-	return []*op.Operation{
-		op.Transactional(op.Spec{
-			Name: l.Plural + ".put", Method: http.MethodPut, Path: l.path(), Access: l.Managers, Configures: true,
-			Summary: "Add or replace one of the " + l.Plural, Errors: append([]*fault.Code{ErrBadItem}, l.Errors...),
-		}, func(_ context.Context, call *op.Call, tx *txn.Tx, item T) (T, error) {
+	spec := func(name, method, path, summary string, errors ...*fault.Code) op.Spec {
+		return op.Spec{
+			Name: l.Plural + "." + name, Method: method, Path: path, Access: l.Managers, Configures: true,
+			Summary: summary + " one of the " + l.Plural, Errors: append(errors, l.Errors...),
+		}
+	}
+	put := func(ctx context.Context, call *op.Call, tx *txn.Tx, item T) (T, error) {
+		items := maps.Clone(l.Part.In(call.Config))
+		if problem := l.put(call, call.Config, items, &item); problem != nil {
+			return item, problem
+		}
+		return items[*l.Key(&item)], l.change(ctx, call, tx, items)
+	}
+	all := []*op.Operation{
+		op.Transactional(spec("put", http.MethodPut, l.path(), "Add or replace", ErrBadItem), func(ctx context.Context, call *op.Call, tx *txn.Tx, item T) (T, error) {
 			*l.Key(&item) = call.Param("key")
-			items := maps.Clone(l.Part.In(call.Config))
-			if problem := l.put(call, call.Config, items, &item); problem != nil {
-				return item, problem
-			}
-			return item, l.store(call, tx, call.Config, l.Part.With(call.Config, items))
+			return put(ctx, call, tx, item)
 		}),
-		op.Transactional(op.Spec{
-			Name: l.Plural + ".delete", Method: http.MethodDelete, Path: l.path(), Access: l.Managers, Configures: true,
-			Summary: "Delete one of the " + l.Plural, Errors: []*fault.Code{ErrNoItem},
-		}, func(_ context.Context, call *op.Call, tx *txn.Tx, none wire.None) (wire.None, error) {
+		op.Transactional(spec("delete", http.MethodDelete, l.path(), "Delete", ErrNoItem), func(ctx context.Context, call *op.Call, tx *txn.Tx, none wire.None) (wire.None, error) {
 			if _, err := l.Named(call); err != nil {
 				return none, err
 			}
 			items := maps.Clone(l.Part.In(call.Config))
 			delete(items, call.Param("key"))
-			return none, l.store(call, tx, call.Config, l.Part.With(call.Config, items))
+			return none, l.change(ctx, call, tx, items)
 		}),
 	}
+	if !l.Posted {
+		return all
+	}
+	return append(all, op.Transactional(spec("create", http.MethodPost, "admin/"+l.Plural, "Add", ErrBadItem, ErrItemTaken), func(ctx context.Context, call *op.Call, tx *txn.Tx, item T) (T, error) {
+		if _, exists := l.Part.In(call.Config)[*l.Key(&item)]; exists {
+			return item, ErrItemTaken.Msgf("The %s exists already.", l.itemID(*l.Key(&item)))
+		}
+		return put(ctx, call, tx, item)
+	}))
+}
+
+func (l *List[T]) change(ctx context.Context, call *op.Call, tx *txn.Tx, items map[string]T) error {
+	draft := l.Part.With(call.Config, items)
+	if l.Verify != nil {
+		if err := l.Verify(ctx, call, tx, draft); err != nil {
+			return err
+		}
+	}
+	return l.store(call, tx, call.Config, draft)
 }
 
 // Named returns the item in the call's path.
@@ -134,8 +163,8 @@ func (l *List[T]) put(call *op.Call, draft *config.Snapshot, items map[string]T,
 	key := *l.Key(item)
 	old, exists := items[key]
 	switch {
-	case !listKey.MatchString(key) || !exists && len(items) >= MaxListed:
-		return ErrBadItem.Msgf("There are %d %s at most, each with a key of letters, digits and the signs _.- that starts with a letter.", MaxListed, l.Plural)
+	case !listKey.MatchString(key) || !exists && len(items) >= cmp.Or(l.Max, MaxListed):
+		return ErrBadItem.Msgf("There are %d %s at most, each with a key of letters, digits and the signs _.- that starts with no sign.", cmp.Or(l.Max, MaxListed), l.Plural)
 	case exists && bytes.Equal(document(old), document(*item)):
 		return nil
 	}

@@ -217,3 +217,9 @@ func (tx *Tx) end(ctx context.Context) {
 	}
 	tx.conn.Release()
 }
+
+// IsShared reports whether the error of a transaction that several requests share is the outcome of each. After any
+// other it has rolled back for certain, and only one of them may be to blame.
+func IsShared(err error) bool {
+	return errors.Is(err, config.ErrStale) || errors.Is(err, ErrOutcomeUnknown) || pg.IsDisconnect(err)
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"encoding/json/jsontext"
@@ -210,3 +211,8 @@ func (v Value) AppendJSON(dst []byte, scale int) []byte {
 }
 
 func (v Value) String() string { return string(v.AppendText(nil, 0)) }
+
+// IsLine reports whether a text is one line of at most so many characters, with no control character.
+func IsLine(text string, limit int) bool {
+	return utf8.ValidString(text) && utf8.RuneCountInString(text) <= limit && !strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) })
+}

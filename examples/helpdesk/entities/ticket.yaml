@@ -25,6 +25,10 @@ Rules:
     Check: 1 <= record.priority <= 5
     Field: priority
     Message: The priority runs from 1 to 5.
+  - Code: ticket.visitPending
+    Check: record.status != 'closed' || old.status == 'closed' || record.Tasks.Unfinished == 0
+    Field: status
+    Message: A ticket cannot be closed while a visit is pending.
   - Code: ticket.negative
     Check: record.amount == null || record.amount >= 0
     Field: amount

@@ -109,3 +109,22 @@ type SupportItem struct {
 	DueAt       *time.Time `purlin:"DueAt"`
 	Parent      *uuid.UUID `purlin:"Parent"`
 }
+
+// VisitOrderForm reads and writes the Parts of tasks that have the form visit_order.
+var VisitOrderForm = sdk.NewTaskForm[VisitOrderData]("visit_order")
+
+// VisitOrderData is the data of the form visit_order.
+type VisitOrderData struct {
+	ID          uuid.UUID    `json:"Id,omitzero"`
+	RowVersion  string       `json:",omitzero"`
+	Number      string       `json:",omitzero"`
+	DisplayName string       `json:",omitzero"`
+	CreatedAt   time.Time    `json:",omitzero"`
+	CreatedBy   string       `json:",omitzero"`
+	UpdatedAt   time.Time    `json:",omitzero"`
+	UpdatedBy   string       `json:",omitzero"`
+	ArchivedAt  *time.Time   `json:"ArchivedAt"`
+	Included    sdk.Included `json:"-"`
+
+	Address string `purlin:"address"`
+}

@@ -1,0 +1,3 @@
+Key: visit_order
+Fields:
+  - { Key: address, Type: String, Required: true }

@@ -1,0 +1,1 @@
+- { Key: technician, MaxAssigned: 5, MaxExecuting: 1, AllowOverride: true }
