@@ -32,7 +32,15 @@ local systems = {
 }
 
 local system, work, byId, sent
-local answered = 0
+local answered, began = 0, nil
+
+local ffi = require("ffi")
+ffi.cdef("typedef struct { long seconds, micros; } moment; int gettimeofday(moment *, void *);")
+local function microseconds()
+  local now = ffi.new("moment")
+  ffi.C.gettimeofday(now, nil)
+  return tonumber(now.seconds) * 1e6 + tonumber(now.micros)
+end
 wrong = 0
 
 local function http(method, path, user, body, keyed)
@@ -179,12 +187,16 @@ end
 
 function request()
   sent = sent + 1
+  if sent == 2 then began = microseconds() end
   return work.request()
 end
 
 function response(status, _, body)
   answered = answered + 1
-  if work.once and answered == #tickets - 1 then wrk.thread:stop() end -- wrk makes one request before it starts, and never sends it.
+  if work.once and answered == #tickets - 1 then -- wrk makes one request before it starts, and never sends it.
+    elapsed = microseconds() - began
+    wrk.thread:stop()
+  end
   if status ~= 200 or not work.check(body) then
     wrong = wrong + 1
     example = status .. " " .. string.sub(body, 1, 300)
@@ -196,7 +208,7 @@ function setup(thread) only = thread end
 
 function done(summary, latency)
   local e = summary.errors
-  print(format("RESULT %d %d %d %d %d", summary.requests, summary.duration, latency:percentile(50), latency:percentile(99),
+  print(format("RESULT %d %d %d %d %d", summary.requests, only:get("elapsed") or summary.duration, latency:percentile(50), latency:percentile(99),
     only:get("wrong") + e.connect + e.read + e.write + e.timeout))
   print(only:get("example") or "")
 end

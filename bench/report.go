@@ -64,6 +64,9 @@ func (r *report) print() {
 		return fmt.Sprintf(format, v)
 	}
 	for _, connections := range connectionCounts {
+		if len(r.figures) == 0 || !chosen(onlyConns, connections) {
+			continue
+		}
 		fmt.Printf("\nConnections: %d\n\n", connections)
 		fmt.Println("| Work | Purlin /s | PocketBase /s | Ratio | Purlin median, p99 (ms) | PocketBase median, p99 (ms) | pgbench /s |")
 		fmt.Println("|---|--:|--:|--:|--:|--:|--:|")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -122,27 +123,44 @@ func (m *Module) overview(ctx context.Context, call *op.Call, req boardwire.Over
 	} else if req.Limit > MaxColumn {
 		return nil, op.ErrBadLimit.Msgf("Limit must be from 1 to %d.", MaxColumn).At("Limit")
 	}
-	// The board's own counts are of every item. Anyone who asks for less, or may see less, has them counted.
-	counted, columns := strings.TrimSpace(req.Filter+req.Search) == "" && b.AllowsAll(call, entitywire.View), []byte{'['}
+	match, columns := entitywire.Match{Filter: req.Filter, Params: req.Params, Search: req.Search}, []byte{'['}
 	err = m.atOneMoment(ctx, call, func(tx *txn.Tx) error {
-		counts := map[column]int64{}
-		queueCounts(tx.Batch, b.ID, counts)
+		counts, err := m.counts(ctx, call, tx, b, match)
+		if err != nil {
+			return err
+		}
 		for _, s := range b.process.Statuses {
-			asked := entitywire.QueryRequest{Filter: req.Filter, Params: req.Params, Search: req.Search, Limit: req.Limit, Count: !counted}
-			page, err := m.records.Page(ctx, call, b.view, &asked, b.inStatus(s.Key))
+			page, err := m.records.Page(ctx, call, b.view, &entitywire.QueryRequest{Match: match, Limit: req.Limit}, b.inStatus(s.Key))
 			if err != nil {
 				return err
 			} else if len(columns)+len(page) > query.MaxIncludedBytes {
 				return query.ErrIncludeSize
 			}
-			if columns = model.Extend(append(model.Separate(columns), page...), "Status", value.OfText(s.Key).AppendJSON(nil, 0)); counted {
-				columns = model.Extend(columns, "TotalCount", strconv.AppendInt(nil, counts[column{b.ID, s.Key}], 10))
-			}
+			columns = model.Extend(append(model.Separate(columns), page...), "Status", value.OfText(s.Key).AppendJSON(nil, 0))
+			columns = model.Extend(columns, "TotalCount", strconv.AppendInt(nil, counts[column{b.ID, s.Key}], 10))
 		}
 		return nil
 	})
 	outline, _ := json.Marshal(b.outline()) // It was read from JSON.
 	return model.Extend(outline, "Columns", append(columns, ']')), err
+}
+
+// counts may be filled only by the transaction's next round trip. The board's own are of every item, so
+// anyone who asks for less, or may see less, has them counted.
+func (m *Module) counts(ctx context.Context, call *op.Call, tx *txn.Tx, b named, match entitywire.Match) (map[column]int64, error) {
+	counts := map[column]int64{}
+	if strings.TrimSpace(match.Filter+match.Search) == "" && b.AllowsAll(call, entitywire.View) {
+		queueCounts(tx.Batch, b.ID, counts)
+		return counts, nil
+	}
+	groups, err := m.records.Reader().Aggregate(ctx, call, b.view, &entitywire.AggregateRequest{Match: match, GroupBy: []entitywire.GroupKey{{Field: statusKey}}})
+	for _, group := range groups.Items {
+		var status string
+		var n int64
+		err = errors.Join(err, json.Unmarshal(group.Keys[0], &status), json.Unmarshal(group.Values[0], &n))
+		counts[column{b.ID, status}] = n
+	}
+	return counts, err
 }
 
 // atOneMoment has the call's queries read from one snapshot, as those of a hook read from its save.
