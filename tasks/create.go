@@ -72,7 +72,7 @@ func (d *decision) begin(id uuid.UUID, req taskwire.Content) (problem *fault.Err
 func (d *decision) create(id uuid.UUID, req taskwire.Content) *fault.Error {
 	if problem := d.begin(id, req); problem != nil {
 		return problem
-	} else if problem := d.require(d.new, taskwire.Create); problem != nil && (req.Queue != "" || !d.mayCreate(d.definition)) {
+	} else if problem := d.require(d.new, taskwire.Create); problem != nil && !d.lacksOnlyQueue(req) {
 		return problem
 	} else if d.definition.Inactive {
 		return ErrInactive.New().At("Definition")
@@ -88,6 +88,11 @@ func (d *decision) create(id uuid.UUID, req taskwire.Content) *fault.Error {
 		return d.hasRoom(d.workers[d.new.Performer])
 	}
 	return nil
+}
+
+// lacksOnlyQueue reports whether someone who creates Queue work has named no queue, which place then tells them.
+func (d *decision) lacksOnlyQueue(req taskwire.Content) bool {
+	return d.definition.Mode == taskwire.Queued && req.Queue == "" && d.mayCreate(d.definition)
 }
 
 // place puts a new task, or one that is transferred, in the queue that a request names.

@@ -179,3 +179,14 @@ func TestAReplayIsFilteredByTodaysAccess(t *testing.T) {
 	answers := Together(8, func(int) *Answer { return desk{s.ann.Key("once")}.tryQueued("once") })
 	Equal(t, []any{map[int]int{200: 8}, "once"}, []any{Statuses(answers), s.ann.available()})
 }
+
+func TestTheCreateGrantGoesByTheNewTasksPeople(t *testing.T) {
+	s := newShop(t)
+	s.configure("task-definitions/call", Values{"Grants": []Values{{"Allow": []string{"Create"}, "To": []string{"Responsible"}}}})
+	s.ann.direct("ann")
+	s.ann.tryDirect("bob").Fails(403, forbidden)
+	s.configure("task-definitions/call", Values{"Grants": []Values{{"Allow": []string{"Create"}, "To": []string{"Owner"}}}})
+	s.ann.direct("bob")
+	s.ann.tryDirect("bob", Values{"OwnerWorkerId": "w-tim"}).Fails(403, forbidden)
+	s.dee.tryQueued("a", Values{"Queue": ""}).Fails(422, "tasks.runtime.queue.required@Queue")
+}
