@@ -17,7 +17,7 @@ import (
 	"github.com/purlin/purlin/sdk/wire/taskwire"
 )
 
-// batch is one transaction. It locks the records that tasks are to be about, then tasks, then workers, and then Parts.
+// batch is one transaction. It locks source keys, the records that tasks are to be about, then tasks, then workers, and then Parts.
 type batch struct {
 	*Module
 	commands []*command
@@ -80,9 +80,9 @@ func (b *batch) lockMode(mode string) string {
 
 // load takes the locks and reads the tasks. It returns the commands that are to run in this batch.
 func (b *batch) load(ctx context.Context) (fresh []*command, _ error) {
+	b.lockSources()
 	b.lockContexts()
 	b.lockTasks()
-	b.readSources()
 	if wanted := len(slices.DeleteFunc(slices.Clone(b.commands), func(c *command) bool { return !c.draws })); wanted > 0 {
 		b.tx.Batch.Queue(`SELECT ARRAY(SELECT nextval('purlin.task_numbers') FROM generate_series(1, $1))`, wanted).QueryRow(func(row pgx.Row) error { return row.Scan(&b.numbers) })
 	}
@@ -101,7 +101,9 @@ func (b *batch) load(ctx context.Context) (fresh []*command, _ error) {
 func (b *batch) lockTasks() {
 	named, takers := []uuid.UUID{}, map[*queue]int{}
 	for _, c := range b.commands {
-		if c.next != nil {
+		if c.Config.Version != b.snapshot.Version { // It will be refused, and its queue would be drawn from a second time.
+			continue
+		} else if c.next != nil {
 			takers[c.next]++
 		} else if c.rule != nil {
 			named = append(named, c.id)
@@ -167,9 +169,6 @@ func (b *batch) decide(ctx context.Context, commands []*command) (accepted []dec
 			continue
 		} else if c.draws {
 			number, b.numbers = b.numbers[0], b.numbers[1:]
-		}
-		if c.next != nil && t != nil {
-			known.heads[c.next] = t.ID
 		}
 		d, problem := c.decide(t, known, number)
 		if problem != nil {

@@ -133,7 +133,8 @@ func (m *Module) runGroup(ctx context.Context, group []*command) {
 }
 
 func (c *command) clashesWith(other *command) bool {
-	return c.id != uuid.Nil && c.id == other.id || c.key != nil && other.key != nil && c.key.ID == other.key.ID
+	return c.id != uuid.Nil && c.id == other.id || c.key != nil && other.key != nil && c.key.ID == other.key.ID ||
+		c.source != nil && other.source != nil && *c.source == *other.source
 }
 
 func (m *Module) runAlone(ctx context.Context, c *command) {
@@ -144,7 +145,7 @@ func (m *Module) runAlone(ctx context.Context, c *command) {
 		c.err = ctx.Err()
 		return
 	}
-	c.apart, c.err = false, nil
+	c.apart, c.err, c.result = false, nil, result{}
 	if err := (&batch{Module: m, commands: []*command{c}}).run(ctx); err != nil {
 		c.err = err
 	}
@@ -185,7 +186,7 @@ func (c *command) decide(t *task, known *facts, number int64) (*decision, *fault
 	if problem == nil && c.rowVersion != nil {
 		problem = op.CheckRowVersion(*c.rowVersion, pg.Version(t.Version))
 	}
-	if d.number, d.about = number, c.context; problem == nil {
+	if d.number, d.about, d.drawn = number, c.context, c.next != nil; problem == nil {
 		problem = c.rule.admit(d)
 	}
 	if problem != nil {

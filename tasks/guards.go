@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -58,12 +59,14 @@ func hasPerformer(d *decision) *fault.Error { return unless(d.old.Performer != "
 func isQueueWork(d *decision) *fault.Error  { return unless(d.old.Queue != "", ErrNotQueueWork) }
 func isWaiting(d *decision) *fault.Error    { return unless(d.old.waits(), ErrNotCandidate) }
 
+func isUntold(d *decision) *fault.Error { return unless(!d.old.DueTold, ErrState) }
+
 func isReturnable(d *decision) *fault.Error {
 	return unless(d.queue().Return == taskwire.AllowedWithReason, ErrReturnNotAllowed)
 }
 
 func isCandidate(d *decision) *fault.Error {
-	return unless(d.old.waits() && (d.queue().Acquisition == taskwire.Any || d.isHead(d.queue(), d.old)), ErrNotCandidate)
+	return unless(d.old.waits() && (d.drawn || d.queue().Acquisition == taskwire.Any || d.isHead(d.queue(), d.old)), ErrNotCandidate)
 }
 
 func hasAttempt(d *decision) *fault.Error {
@@ -101,19 +104,17 @@ func workingIsOpen(d *decision) *fault.Error {
 }
 
 func hasWorkingData(d *decision) *fault.Error {
-	return unless(d.old.WorkingForm != "" || !needsValues(d.definition.forms[working]), ErrWorkingMissing)
+	return unless(d.old.WorkingForm != "" || !needsValues(d.formOf(d.old, working)), ErrWorkingMissing)
 }
 
 func performerCanExecute(d *decision) *fault.Error { return d.canExecute(d.workers[d.old.Performer]) }
 func takerHasRoom(d *decision) *fault.Error        { return d.hasRoom(d.worker) }
 
+// takerCanStart asks for the load even without the grant, since a take-next may end up with another task.
 func takerCanStart(d *decision) *fault.Error {
 	taken := *d.old
 	taken.Performer = d.worker.ID
-	if problem := d.require(&taken, taskwire.Start); problem != nil {
-		return problem
-	}
-	return d.canExecute(d.worker)
+	return cmp.Or(d.require(&taken, taskwire.Start), d.canExecute(d.worker))
 }
 
 func performerCanPostpone(d *decision) *fault.Error {

@@ -131,7 +131,8 @@ func checkImported(item *taskwire.ImportedTask, users map[string]bool, now time.
 	return problems.Fault()
 }
 
-func (b *batch) readSources() {
+// lockSources lets the batches of imports take turns, so that each finds what another has just brought.
+func (b *batch) lockSources() {
 	var keys []string
 	for _, c := range b.commands {
 		if c.source != nil {
@@ -139,6 +140,7 @@ func (b *batch) readSources() {
 		}
 	}
 	if b.imported = map[taskwire.SourceRequest]*task{}; keys != nil {
+		b.tx.Batch.Queue(`SELECT pg_advisory_xact_lock($1, 0)`, pg.LockTaskImport)
 		b.tx.Batch.Queue(selectTasks+bySourceSQL, keys).Query(eachTask(func(t *task) {
 			b.imported[taskwire.SourceRequest{Definition: t.Definition, SourceKey: t.SourceKey}] = t
 		}))

@@ -63,3 +63,16 @@ func TestImportingFinishedTasks(t *testing.T) {
 	s.Post("tasks/import", Values{"Items": many}).Fails(400, "tasks.import.invalid@Items")
 	Equal(t, tasks.MaxImported, strings.Count(s.imports(many[1:]...), "Created"))
 }
+
+func TestOneImportSentSeveralTimesAtOnce(t *testing.T) {
+	s := newShop(t)
+	items := make([]Values, 100)
+	for i := range items {
+		items[i] = old(fmt.Sprint(i % 90))
+	}
+	var outcomes string
+	for _, a := range Together(4, func(int) *Answer { return s.Post("tasks/import", Values{"Items": items}) }) {
+		outcomes += a.OK().Body
+	}
+	Equal(t, []int{90, 310}, []int{strings.Count(outcomes, `"Created"`), strings.Count(outcomes, `"Unchanged"`)})
+}

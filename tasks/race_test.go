@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/sdk/wire"
@@ -111,5 +113,82 @@ func TestARuleAboutTasksCannotBeRaced(t *testing.T) {
 		Equal(t, true, s.DB.Int(`SELECT count(*) FROM purlin.tasks WHERE context_id = '`+gone.ID.String()+`'`) == 0 || s.Get(gone.Path()).Status == http.StatusOK)
 		const order = `SELECT count(*) FROM purlin.changes shut, purlin.changes made WHERE shut.record_id = '%s' AND shut.version = 2 AND made.record_id = '%s' AND made.id < shut.id`
 		Equal(t, 0, s.DB.Int(fmt.Sprintf(order, site.ID, made.ID)))
+	}
+}
+
+func TestATaskFallsDueOnceOnTwoHosts(t *testing.T) {
+	s := newShop(t)
+	s.Another(s.options)
+	due := s.bob.direct("bob", Values{"DueAt": time.Now().Add(time.Hour)})
+	put := s.bob.do(s.bob.direct("bob"), taskwire.Postpone)
+	release := s.DB.Hold(`SELECT FROM purlin.tasks WHERE due_at IS NOT NULL FOR UPDATE`)
+	s.ahead.Store(int64(2 * time.Hour))
+	s.DB.AwaitWaiters(2)
+	release()
+	s.configure("task-queues/yard", Values{"DisplayName": "Yard"}) // It waits for the writes of both hosts.
+	Equal(t, []int{1, 3}, []int{len(s.Feed("", "Types=task.FallDue").Items), len(s.bob.history(put))})
+	Equal(t, due, s.bob.get(due))
+}
+
+// stock fills the queue shop with so many tasks of some definitions, in turn.
+func (s *shop) stock(n int, definitions ...string) {
+	Together(n, func(i int) *Answer {
+		return s.dee.tryQueued("a", Values{"Definition": definitions[i%len(definitions)]}).OK()
+	})
+}
+
+func TestTakeNextSharesNoTaskWhileTheConfigurationChanges(t *testing.T) {
+	const takers, each = 40, 10
+	s := newShop(t)
+	s.stock(takers*each, "repair")
+	var taken sync.Map
+	var all sync.WaitGroup
+	var left atomic.Int64
+	left.Store(takers)
+	for range takers {
+		all.Go(func() {
+			defer left.Add(-1)
+			for range each {
+				if a := s.bob.next("shop", false); a.Status == http.StatusServiceUnavailable { // Every attempt met another change.
+					continue
+				} else if _, again := taken.LoadOrStore(Data[task](a).ID, true); again {
+					t.Error("a task was taken twice")
+				}
+			}
+		})
+	}
+	for i := 0; left.Load() > 0; i++ {
+		s.configure("task-queues/yard", Values{"DisplayName": fmt.Sprint(i)})
+	}
+	all.Wait()
+}
+
+func TestTakeNextAmongTasksThatOnlySomeMayStart(t *testing.T) {
+	s := newShop(t)
+	s.Post("admin/task-definitions", Values{"Key": "audit", "Mode": "Queue", "Grants": []Values{{"Allow": []string{"Start"}, "Roles": []string{"lead"}}}}).OK()
+	s.configure("task-queues/shop", Values{"Definitions": []string{"repair", "audit"}})
+	s.configure("worker-profiles/tight", Values{"MaxAssigned": nil, "MaxExecuting": 1000})
+	s.stock(200, "audit", "repair")
+	for range 10 {
+		for _, a := range Together(20, func(i int) *Answer { return []desk{s.bob, s.tim}[i%2].next("shop", i%2 == 1) }) {
+			if a.Status != http.StatusForbidden {
+				a.OK()
+			}
+		}
+	}
+}
+
+func TestTakeNextDoesNotSpoilATakeOfTheFirst(t *testing.T) {
+	s := newShop(t)
+	s.configure("task-queues/shop", Values{"Acquisition": "First"})
+	s.configure("worker-profiles/tight", Values{"MaxAssigned": 0})
+	s.stock(21, "repair")
+	for _, first := range s.bob.list(Values{"Queue": "shop", "Sort": "Queue"})[:20] {
+		Equal(t, map[int]int{200: 1, 409: 11}, Statuses(Together(12, func(i int) *Answer {
+			if i == 6 {
+				return s.bob.try(first, taskwire.Take)
+			}
+			return s.tim.next("shop", false)
+		})))
 	}
 }

@@ -68,7 +68,7 @@ var rules = []rule{
 var ownRules = []rule{
 	{AutoAssign, []State{Idle}, "", nil, []guard{isWaiting}},
 	{AutoReturn, []State{Postponed}, Idle, nil, []guard{hasCome(func(t *task) time.Time { return t.PostponedUntil })}},
-	{FallDue, unfinished, "", nil, []guard{hasCome(func(t *task) time.Time { return t.DueAt })}},
+	{FallDue, unfinished, "", nil, []guard{hasCome(func(t *task) time.Time { return t.DueAt }), isUntold}},
 }
 
 func ruleOf(action Action) *rule {
@@ -87,6 +87,8 @@ type decision struct {
 	old, new *task
 	// number was drawn for a task that is new, or enters a queue.
 	number int64
+	// drawn is set if the task came from the head of its queue, and was not named.
+	drawn bool
 	// about is the record that the request names, or nil.
 	about    *heldContext
 	evidence Evidence

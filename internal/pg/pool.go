@@ -52,6 +52,7 @@ const PlanByKey = `
 const (
 	LockConfiguration = 0x5075_0001
 	LockComment       = 0x5075_0012
+	LockTaskImport    = 0x5075_0052
 	LockDefinition    = 0x5075_0002
 	LockTree          = 0x5075_0003
 	LockBoard         = 0x5075_0040
