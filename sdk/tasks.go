@@ -103,7 +103,7 @@ func (t tasks) ChangePriority(ctx context.Context, task taskwire.Task, priority,
 
 // ChangeRank places a task in a queue whose order is Manual.
 func (t tasks) ChangeRank(ctx context.Context, task taskwire.Task, rank taskwire.Long) (taskwire.Task, error) {
-	return t.command(ctx, taskwire.ChangeRank, task.ID, taskwire.RankRequest{RowVersion: task.RowVersion, QueueManualRank: rank})
+	return t.command(ctx, taskwire.ChangeRank, task.ID, taskwire.RankRequest{RowVersion: task.RowVersion, QueueManualRank: &rank})
 }
 
 // ChangeContext sets the record that a task is about or, with nil, clears it.

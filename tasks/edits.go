@@ -13,10 +13,7 @@ func (m *Module) editOperations() []*op.Operation {
 			return d.setDue(req.DueAt)
 		}, nil, ErrRequired, ErrUnused, ErrBadTime),
 		m.declare(taskwire.ChangePriority, "Change a task's priority", (*decision).changePriority, nil),
-		m.declare(taskwire.ChangeRank, "Change a task's place in a queue that is ordered by hand", func(d *decision, req taskwire.RankRequest) *fault.Error {
-			d.new.ManualRank = int64(req.QueueManualRank)
-			return nil
-		}, nil, ErrNotQueueWork),
+		m.declare(taskwire.ChangeRank, "Change a task's place in a queue that is ordered by hand", (*decision).changeRank, nil, ErrNotQueueWork, ErrRequired),
 		m.declare(taskwire.ChangeContext, "Set or clear the record that a task is about", func(d *decision, _ taskwire.ContextRequest) *fault.Error {
 			return d.setContext()
 		}, func(c *command, req taskwire.ContextRequest) { c.context = holding(c.Call, req.Context) }, ErrRequired, ErrUnused, ErrContext),
@@ -41,5 +38,13 @@ func (d *decision) changePriority(req taskwire.PriorityRequest) *fault.Error {
 	if req.SubPriority != nil {
 		d.new.SubPriority = int64(*req.SubPriority)
 	}
+	return nil
+}
+
+func (d *decision) changeRank(req taskwire.RankRequest) *fault.Error {
+	if req.QueueManualRank == nil {
+		return ErrRequired.Msgf("Give the new QueueManualRank.").At("QueueManualRank")
+	}
+	d.new.ManualRank = int64(*req.QueueManualRank)
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -22,9 +21,6 @@ import (
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/taskwire"
 )
-
-// MaxSearchWords is how many words a search of tasks has at most.
-const MaxSearchWords = 16
 
 // ErrBadQuery reports a query of tasks that cannot run.
 var ErrBadQuery = fault.Malformed("tasks.query.invalid", "The query of tasks is not valid.")
@@ -124,11 +120,9 @@ func sorted(where *pg.Where, req taskwire.QueryRequest, limit int) (string, erro
 
 // match writes the conditions of a query, on the alias t.
 func (m *Module) match(ctx context.Context, who *actor, req taskwire.QueryRequest) (*pg.Where, error) {
-	where, words := &pg.Where{}, strings.Fields(req.Search)
-	if problem := who.scope(where, req); problem != nil {
+	where := &pg.Where{}
+	if problem := cmp.Or(who.scope(where, req), who.search(where, req.Search)); problem != nil {
 		return nil, problem
-	} else if len(words) > MaxSearchWords {
-		return nil, ErrBadQuery.Msgf("A Search has %d words at most.", MaxSearchWords).At("Search")
 	} else if !isSubset(req.States, taskwire.Idle.Enum()) {
 		return nil, ErrBadQuery.Msgf("States lists some of %s.", fault.Choices(taskwire.Idle.Enum())).At("States")
 	}
@@ -141,9 +135,6 @@ func (m *Module) match(ctx context.Context, who *actor, req taskwire.QueryReques
 	where.If(req.PerformerWorkerID != "", "performer <> '' AND performer = %s", req.PerformerWorkerID, "text")
 	where.If(!req.DueFrom.IsZero(), "due_at >= %s", req.DueFrom, "timestamptz")
 	where.If(!req.DueTo.IsZero(), "due_at < %s", req.DueTo, "timestamptz")
-	for _, word := range words {
-		where.SQL += " AND (strpos(lower(subject || ' ' || description), lower(" + where.Bind(word, "text") + ")) > 0 OR number = " + where.Bind(who.numberIn(word), "bigint") + ")"
-	}
 	if req.Context == nil {
 		return where, nil
 	}
@@ -155,16 +146,6 @@ func (m *Module) match(ctx context.Context, who *actor, req taskwire.QueryReques
 	where.If(true, "context = %s", view.ID, "text")
 	_, err := m.records.Visible(ctx, who.Call, view, req.Context.ID) // Or the page would tell what a masked context is.
 	return where, err
-}
-
-// numberIn returns the number that a word stands for, with or without a definition's prefix, or 0.
-func (s *setup) numberIn(word string) int64 {
-	for _, d := range s.definitions {
-		if n, err := strconv.ParseInt(strings.TrimPrefix(strings.ToLower(word), strings.ToLower(d.NumberPrefix)), 10, 64); err == nil {
-			return n
-		}
-	}
-	return 0
 }
 
 // scope fixes the tasks that a list is drawn from, before any filter.

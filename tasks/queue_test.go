@@ -11,6 +11,7 @@ import (
 	"github.com/purlin/purlin/internal/pgtest"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/taskwire"
+	"github.com/purlin/purlin/tasks"
 )
 
 const notCandidate = "tasks.runtime.queue.notCandidate"
@@ -184,4 +185,27 @@ func TestAutomaticAssignment(t *testing.T) {
 	waiting := s.dee.queued("waiting")
 	s.tim.do(s.tim.get(backlog[2]), taskwire.Complete)
 	Equal(t, []any{"tim", taskwire.AutoAssign}, []any{executors(waiting), s.dee.last(waiting).Action})
+}
+
+func TestSearchingTasks(t *testing.T) {
+	s := newShop(t)
+	s.Post("admin/task-definitions", Values{"Key": "chore", "NumberPrefix": "C"}).OK()
+	call, chore := s.ann.direct("bob", Values{"Subject": "Élan", "Description": "ΟΔΟΣ größer"}), s.ann.direct("bob", Values{"Definition": "chore", "Subject": "Sweep"})
+	Equal(t, []string{"C-1", "C2"}, []string{call.Number, chore.Number})
+	for search, want := range map[string]string{
+		"élan": "Élan", "ÉLAN οδος GRÖßER": "Élan", "élan sweep": "", "%": "", "(.*\\": "", "***[": "", "c-1": "Élan", "1": "Élan", "C2 SWEEP": "Sweep", "C-2": "", "C1": "",
+	} {
+		Equal(t, search+": "+want, search+": "+s.bob.subjects(Values{"Search": search}))
+	}
+	for _, longest := range []string{strings.Repeat("é", tasks.MaxSearchLength), strings.Repeat("q ", tasks.MaxSearchWords)} {
+		Equal(t, "", s.bob.subjects(Values{"Search": longest}))
+		s.bob.Post("tasks/query", Values{"Search": longest + "q"}).Fails(400, "tasks.query.invalid@Search")
+	}
+}
+
+func TestAChangeOfRankNeedsOne(t *testing.T) {
+	s := newShop(t)
+	a := s.dee.queued("a")
+	s.dee.try(a, taskwire.ChangeRank).Fails(422, "tasks.runtime.member.required@QueueManualRank")
+	Equal(t, taskwire.Long(0), *s.dee.do(a, taskwire.ChangeRank, Values{"QueueManualRank": 0}).QueueManualRank)
 }

@@ -102,7 +102,7 @@ type PriorityRequest struct {
 // RankRequest places a task in a queue whose order is Manual.
 type RankRequest struct {
 	Version
-	QueueManualRank Long
+	QueueManualRank *Long
 }
 
 // ContextRequest sets the record that a task is about or, with none, clears it.
