@@ -73,6 +73,9 @@ func (m *Module) register[T any](check func(*checker, *T), list section.List[T])
 		for _, note := range unknownWorkers(call.Config, draft) {
 			call.Warn(WarnNoWorker.Msgf("%s", note))
 		}
+		if err := m.warnOfDispatchers(ctx, call, tx.DB(), draft); err != nil {
+			return err
+		}
 		return m.adapt(ctx, call, tx, draft)
 	}
 	list.Register(m.dispatcher.Runner.Config)

@@ -92,3 +92,20 @@ func TestTasksFollowRenamesAndTravelAsFiles(t *testing.T) {
 	}
 	Equal(t, []string{}, Data[workspacewire.Plan](other.Apply(files)).Changes)
 }
+
+func TestATaskWhoseInputFormBecomesTheWorkingOneCanBeCompleted(t *testing.T) {
+	s := newShop(t)
+	s.configure("task-definitions/call", Values{"Input": "report"})
+	call := s.ann.direct("bob", Values{"Input": Values{"hours": 1}})
+	s.configure("task-definitions/call", Values{"Input": "", "Working": "report"})
+	s.bob.edit(call, "Working", "0", Values{"hours": 2}).Fails(422, "tasks.runtime.member.unused@Working")
+	s.bob.do(call, taskwire.Complete)
+}
+
+func TestAMistypedDispatcherGivesAWarning(t *testing.T) {
+	s := newShop(t)
+	warnings := s.tryConfigure("task-queues/shop", Values{"Dispatchers": []string{"bob", "w-ann", "de"}}).OK().Warnings
+	Equal(t, 1, len(warnings))
+	Equal(t, true, strings.Contains(warnings[0].Message, `"de"`))
+	Equal(t, 0, len(s.tryConfigure("task-queues/shop", Values{"DisplayName": "Shop"}).OK().Warnings))
+}

@@ -24,7 +24,7 @@ import (
 // What a change of the configuration can leave wanting.
 var (
 	ErrInUse     = fault.Conflict("tasks.configuration.inUse", "Tasks, or another part of their configuration, rely on what would change.")
-	WarnNoWorker = fault.Warning("tasks.configuration.unknownWorker", "A pool names a worker that this installation does not have.")
+	WarnNoWorker = fault.Warning("tasks.configuration.unknownWorker", "A pool names a worker, or a queue a dispatcher, that this installation does not have.")
 )
 
 // checkReferences finds the items that a change to something else would break.
@@ -79,6 +79,27 @@ func unknownWorkers(current, draft *config.Snapshot) []string {
 	known := unknown(current)
 	slices.Sort(known)
 	return slices.DeleteFunc(unknown(draft), func(note string) bool { _, found := slices.BinarySearch(known, note); return found })
+}
+
+// warnOfDispatchers names those whom a draft newly takes for users, and who are none.
+func (m *Module) warnOfDispatchers(ctx context.Context, call *op.Call, db pg.Querier, draft *config.Snapshot) error {
+	known := m.Prerequisites(call.Config).Users
+	added := slices.DeleteFunc(m.Prerequisites(draft).Users, func(id string) bool { return slices.Contains(known, id) })
+	if len(added) == 0 {
+		return nil
+	}
+	var batch pgx.Batch
+	users := map[string]bool{}
+	principals.QueueUsers(&batch, added, func(id string, deleted bool) { users[id] = !deleted })
+	if err := db.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(added))) {
+		if !users[id] {
+			call.Warn(WarnNoWorker.Msgf("The dispatcher %s is neither a worker nor a user here.", fault.Quote(id)))
+		}
+	}
+	return nil
 }
 
 // checkStored holds a draft against the tasks and users that there are.
