@@ -101,11 +101,11 @@ func (b *batch) load(ctx context.Context) (fresh []*command, _ error) {
 func (b *batch) lockTasks() {
 	named, takers := []uuid.UUID{}, map[*queue]int{}
 	for _, c := range b.commands {
-		if c.Config.Version != b.snapshot.Version { // It will be refused, and its queue would be drawn from a second time.
-			continue
-		} else if c.next != nil {
+		switch {
+		case c.Config.Version != b.snapshot.Version: // It will be refused, and its queue would be drawn from a second time.
+		case c.next != nil:
 			takers[c.next]++
-		} else if c.rule != nil {
+		case c.rule != nil:
 			named = append(named, c.id)
 		}
 	}

@@ -172,13 +172,14 @@ func (m *Module) runAll(ctx context.Context, commands []*command) error {
 
 // decide takes a command through every check, on the task that the batch has for it.
 func (c *command) decide(t *task, known *facts, number int64) (*decision, *fault.Error) {
-	if c.rule == nil {
+	switch {
+	case c.rule == nil:
 		d := c.actor.decide(taskwire.Create, t, known)
 		d.number, d.about = number, c.context
 		return d, c.apply(d)
-	} else if t == nil && c.next != nil {
+	case t == nil && c.next != nil:
 		return nil, ErrQueueEmpty.New()
-	} else if !c.sees(t) {
+	case !c.sees(t):
 		return nil, ErrNoTask.New()
 	}
 	d := c.actor.decide(c.rule.action, t, known)

@@ -161,7 +161,7 @@ func (b *batch) saveForm(ctx context.Context, part int, accepted []decided) erro
 			continue
 		}
 		d.command.result.PartVersion = s.New.Version()
-		for _, f := range s.View.Definition.Fields {
+		for _, f := range s.View.Fields {
 			if s.Old == nil && !s.New[f.Slot].IsNull() || s.Old != nil && s.New[f.Slot] != s.Old[f.Slot] {
 				d.evidence.Changes = append(d.evidence.Changes, taskwire.PropertyChange{Key: f.ID, ValueKind: taskwire.PartValue, Part: parts[part], Label: f.Label()})
 			}

@@ -76,7 +76,7 @@ func TestOrdersAndCandidates(t *testing.T) {
 func TestDispatching(t *testing.T) {
 	s := newShop(t)
 	const needsReason, noOverride = "tasks.runtime.executor.reasonRequired@Reason", "tasks.runtime.capacity.overrideNotAllowed@CapacityOverride"
-	lead, clear, override := desk{s.User("lee", "lead")}, Values{"ClearAssignment": true}, Values{"CapacityOverride": true}
+	lead, nobody, override := desk{s.User("lee", "lead")}, Values{"ClearAssignment": true}, Values{"CapacityOverride": true}
 	a := s.ann.queued("a")
 	s.ann.try(a, taskwire.AssignExecutor, to("bob")).Fails(403, forbidden)
 	s.dee.try(a, taskwire.AssignExecutor).Fails(400, "tasks.runtime.assignment.invalid@WorkerId")
@@ -85,10 +85,10 @@ func TestDispatching(t *testing.T) {
 	a = s.dee.do(a, taskwire.AssignExecutor, to("bob"))
 	Equal(t, a, s.dee.do(a, taskwire.AssignExecutor, to("bob")))
 	s.dee.try(a, taskwire.AssignExecutor, to("ann")).Fails(422, needsReason)
-	s.dee.try(a, taskwire.AssignExecutor, clear).Fails(422, needsReason)
+	s.dee.try(a, taskwire.AssignExecutor, nobody).Fails(422, needsReason)
 
 	for _, step := range [][2]string{{"Start", "Idle"}, {"Postpone", "Idle"}, {"Block", "Blocked"}} {
-		a = lead.do(s.bob.do(a, taskwire.Action(step[0])), taskwire.AssignExecutor, clear, because)
+		a = lead.do(s.bob.do(a, taskwire.Action(step[0])), taskwire.AssignExecutor, nobody, because)
 		Equal(t, []any{step[1], "", true}, []any{string(a.State), executorOf(a), a.PostponedUntil == nil})
 		a = s.dee.do(a, taskwire.AssignExecutor, to("bob"))
 	}
