@@ -14,13 +14,13 @@ import (
 	"github.com/purlin/purlin/entity/query"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/internal/strictjson"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"github.com/purlin/purlin/transfer/sheet"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // MaxExport is about the most bytes in an export.

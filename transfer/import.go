@@ -19,12 +19,12 @@ import (
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/internal/zones"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"github.com/purlin/purlin/transfer/sheet"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // MaxFile is the most bytes in a file that is imported.

@@ -11,12 +11,12 @@ import (
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
 	"github.com/purlin/purlin/transfer/sheet"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // The limits of an import.

@@ -12,8 +12,8 @@ import (
 	"github.com/purlin/purlin/entity/model"
 	"github.com/purlin/purlin/entity/save"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/transfer/sheet"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // keysAtOnce is about how many keys are in memory while repeats are looked for.

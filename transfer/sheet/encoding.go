@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/purlin/purlin/internal/fault"
-	"github.com/purlin/purlin/transfer/spool"
+	"github.com/purlin/purlin/internal/spool"
 )
 
 const western = "windows-1252"

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // The limits of a file.

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/spool"
 	"github.com/purlin/purlin/sdk/wire/transferwire"
-	"github.com/purlin/purlin/transfer/spool"
 )
 
 // Workbooks are read and written with archive/zip and encoding/xml. The row reader of excelize does not tell

@@ -12,16 +12,16 @@ import (
 func TestSpoolsShareTheirRoom(t *testing.T) {
 	t.Parallel()
 	const limit = 3 * InMemory
-	room, data := &Room{Dir: t.TempDir(), Size: 3 * InMemory}, make([]byte, limit+1)
+	room, data := &Room{Dir: t.TempDir(), Size: 5 * InMemory}, make([]byte, limit+1)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-	fill := func(size int, want error) *Spool {
+	fill := func(size int, want error) *Held {
 		t.Helper()
 		s := room.New(limit)
 		for piece := range slices.Chunk(data[:size], 7001) {
 			_, _ = s.Write(piece)
 		}
-		if got, err := s.Bytes(); !errors.Is(err, want) || want == nil && !bytes.Equal(got, data[:size]) || len(s.start) > InMemory {
-			t.Errorf("%d bytes: got %d, with %d in memory, and %v", size, len(got), len(s.start), err)
+		if got, err := s.Bytes(); !errors.Is(err, want) || want == nil && !bytes.Equal(got, data[:size]) || s.file != nil && len(s.file.memory) > InMemory {
+			t.Errorf("%d bytes: got %d and %v, or too many are in memory", size, len(got), err)
 		}
 		return s
 	}

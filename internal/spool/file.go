@@ -1,4 +1,4 @@
-// Package spool holds the bytes of a transfer for as long as it runs: in memory while they are few,
+// Package spool holds bytes for as long as a request needs them: in memory while they are few,
 // and then in a file that has no name, so that not even a crash leaves anything behind.
 package spool
 
@@ -9,12 +9,11 @@ import (
 	"sync"
 )
 
-// inMemory is the most bytes that stay off the disk.
-const inMemory = 1 << 20
-
 // File is written from start to end, and can be read meanwhile.
 type File struct {
 	dir string
+	// inMemory is the most bytes that stay off the disk.
+	inMemory int
 
 	mu     sync.Mutex
 	grown  sync.Cond
@@ -26,8 +25,10 @@ type File struct {
 }
 
 // New makes an empty file, on the disk of a folder.
-func New(dir string) *File {
-	f := &File{dir: dir}
+func New(dir string) *File { return newFile(dir, 1<<20) }
+
+func newFile(dir string, inMemory int) *File {
+	f := &File{dir: dir, inMemory: inMemory}
 	f.grown.L = &f.mu
 	return f
 }
@@ -36,7 +37,7 @@ func (f *File) Write(data []byte) (n int, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	defer f.grown.Broadcast()
-	if f.disk == nil && len(f.memory)+len(data) > inMemory {
+	if f.disk == nil && len(f.memory)+len(data) > f.inMemory {
 		if err := f.spill(); err != nil {
 			return 0, err
 		}
@@ -51,7 +52,7 @@ func (f *File) Write(data []byte) (n int, err error) {
 }
 
 func (f *File) spill() error {
-	disk, err := os.CreateTemp(f.dir, "transfer-")
+	disk, err := os.CreateTemp(f.dir, "spool-")
 	if err != nil {
 		return err
 	}
