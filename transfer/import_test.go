@@ -41,10 +41,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 	// A file that means the same changes nothing.
 	for name, file := range map[string]string{
-		"the same":     clean,
-		"CRLF":         strings.ReplaceAll(clean, "\n", "\r\n"),
-		"UTF-16":       encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
-		"Windows-1252": encoded(charmap.Windows1252, clean),
+		"the same": clean,
+		"CRLF":     strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":   encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
+		"UTF-16BE": encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
 		"German": "Aufträge 2027;;;\n\nCODE;Note;Quantity;Amount;Due Date;Paid;Status;Customer\n;;;;;;;\n" +
 			"00731;\"two\nlines, é\";1.200;1.234,50 €;05.04.2027;Ja;WAITING;müller ag\n\nB;;3;-0,25 €;31.12.2027;Nein;Open;\n",
 		"American": "code\tnote\tqty\tamount\tdue-date\tpaid\tstatus\tcustomer\n" +
@@ -71,7 +71,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"code,due_date\nN,04/05/2027\n", "import.ambiguous@DateOrder", "04/05/2027", "DateOrder=MDY", `{"code":"N","due_date":"2027-04-05"}`},
 		{"code,due_date\nN,13 May 61\n", "import.ambiguous@FirstYear", "row 2", "FirstYear=1930", `{"code":"N","due_date":"1961-05-13"}`},
 		{"code;qty\nN;1.000\n", "import.ambiguous@DecimalSeparator", "1.000", "DecimalSeparator=,", `{"code":"N","qty":1000}`},
-		{encoded(charmap.Windows1251, "code\nПривет\n"), "import.ambiguous@Encoding", "line 2", "Encoding=windows-1251", `{"code":"Привет"}`},
+		{encoded(charmap.Windows1251, "code\nПривет\n"), "import.ambiguous@Encoding", "Line 2", "Encoding=windows-1251", `{"code":"Привет"}`},
+		{encoded(charmap.Windows1250, "code\nDvořák\n"), "import.ambiguous@Encoding", "Line 2", "Encoding=windows-1250", `{"code":"Dvořák"}`},
+		{encoded(charmap.Windows1252, "code\nMüller\n"), "import.ambiguous@Encoding", "ller", "Encoding=cp1252", `{"code":"Müller"}`},
+		{encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "code\nN\n"), "import.ambiguous@Encoding", "NUL", "Encoding=UTF-16LE", `{"code":"N"}`},
 		{"code,colour\nN,red\n", "import.column.invalid@Mapping", `"colour"`, "SkipUnknown=true", `{"code":"N"}`},
 		{"id,qty\n17,2\n", "import.column.invalid@Mapping", `"id"`, "Mapping=" + url.QueryEscape(`{"id":"code"}`), `{"code":"17","qty":2}`},
 		{"qty,Quantity\n1,2\n", "import.column.invalid@Mapping", "both give", "Mapping=" + url.QueryEscape(`{"#1":""}`), `{"qty":2}`},
@@ -82,6 +85,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, file := range []string{"", "\n\n", "code,note\nA,\"open\nB,x\n", `[{"code": "A"}, 5]`, `[{"code": "A"}`, "PK\x03\x04 and no more", "%PDF-1.7"} {
 		tryImport(ws.Client, "order", "", file).Fails(422, "import.file.unreadable")
 	}
+	for _, c := range [][2]string{
+		{"", "\uFEFFcode\nM\xFCller\n"}, {"Encoding=windows-1252", "\uFEFFcode\nM\xFCller\n"}, {"Encoding=utf-8", "code\nM\xFCller\n"},
+		{"Encoding=shift_jis", "code\n\x81\n"}, {"", "\xFF\xFEc\x00o\x00d\x00e\x00\n\x00\x00\xD8x\x00"},
+	} {
+		tryImport(ws.Client, "order", c[0], c[1]).Fails(422, "import.ambiguous@Encoding").Says("Line 2")
+	}
+	tryImport(ws.Client, "order", "Encoding=ansi", clean).Fails(400, "import.setting.invalid@Encoding")
+	Equal(t, "{\"code\":\"a\uFFFD\"}", asJSON(imported(ws.Client, "order", "DryRun=true&Encoding=UTF8", "code\na\uFFFD\n").Preview[0].Values))
 	tryImport(ws.Client, "order", "MatchOn=qty", clean).Fails(400, "import.setting.invalid@MatchOn")
 	tryImport(ws.Client, "order", "MatchOn=code", "qty\n1\n").Fails(422, "import.column.invalid@MatchOn")
 

@@ -59,7 +59,7 @@ func (im *importer) prepare(ctx context.Context, file *spool.File) (err error) {
 	names := newHeaders(im.call, im.view, im.req.Mapping)
 	im.table, err = sheet.Read(ctx, file, sheet.Options{
 		Encoding: im.req.Encoding, Separator: im.req.Separator, Sheet: im.req.Sheet, HeaderRow: im.req.HeaderRow,
-		Locale: im.view.Catalog.Settings.Declared.Locale, Knows: names.knows, Dir: im.dir,
+		Knows: names.knows, Dir: im.dir,
 	})
 	if err == nil {
 		err = im.mapColumns(ctx, names)

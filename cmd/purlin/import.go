@@ -65,7 +65,7 @@ func importCommand() *cobra.Command {
 	flags.BoolVar(&request.SkipEmpty, "skip-empty", false, "keep the value of a matched record where a cell is empty")
 	flags.BoolVar(&request.Quiet, "no-triggers", false, "start no triggers or webhooks (for administrators)")
 	flags.StringVar(&resume, "resume", "", "key of an import that was cut off")
-	flags.StringVar(&request.Encoding, "encoding", "", "encoding of a text file, such as windows-1250")
+	flags.StringVar(&request.Encoding, "encoding", "", "encoding of a text file that is not UTF-8, such as windows-1252")
 	flags.StringVar(&request.Separator, "separator", "", "character between the cells, or tab")
 	flags.StringVar(&request.Sheet, "sheet", "", "name of a workbook's sheet")
 	flags.IntVar(&request.HeaderRow, "header-row", 0, "number of the row that is the header")

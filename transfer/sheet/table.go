@@ -37,8 +37,8 @@ var (
 type Options struct {
 	// File holds what the caller knows already. Its Format is not used.
 	transferwire.File
-	// Locale is the workspace's, whose Windows code page is that of text that is not Unicode.
-	Locale string
+	// Encoding is that of text with no byte-order mark, if it is not UTF-8.
+	Encoding string
 	// Knows reports whether a header names something.
 	Knows func(header string) bool
 	// Dir is where large files are spooled.
@@ -51,8 +51,6 @@ type Table struct {
 	Header []string
 	// Rows counts those below the header that are not empty.
 	Rows int
-	// Assumed is set if nothing but its looks tells the encoding.
-	Assumed bool
 
 	options Options
 	rows    *spool.File

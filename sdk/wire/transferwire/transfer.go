@@ -65,7 +65,6 @@ type ImportRequest struct {
 // File says how a file was read.
 type File struct {
 	Format    Format
-	Encoding  string `json:",omitzero"`
 	Separator string `json:",omitzero"`
 	Sheet     string `json:",omitzero"`
 	HeaderRow int    `json:",omitzero"`
