@@ -84,7 +84,7 @@ var totalLabel = regexp.MustCompile(`(?i)^\s*(grand ?total|totals?|sum|summe|ges
 
 // totals refuses a last row that has such a word, and otherwise just numbers.
 func (im *importer) totals(row entry) *fault.Error {
-	if row.index != im.table.Rows-1 || row.index < 2 || im.table.Format == transferwire.JSONLines {
+	if row.index != im.table.Rows-1 || row.index == 0 || im.table.Format == transferwire.JSONLines {
 		return nil
 	}
 	labels, numbers := 0, 0

@@ -131,6 +131,8 @@ func (m *Module) newImporter(call *op.Call, req transferwire.ImportRequest) (*im
 		return nil, bad("FirstYear is a year of four digits, such as 1950.").At("FirstYear")
 	case req.HeaderRow < 0:
 		return nil, bad("HeaderRow counts from 1.").At("HeaderRow")
+	case req.LastRow != 0 && req.LastRow <= req.HeaderRow:
+		return nil, bad("LastRow is the number of a row below the header.").At("LastRow")
 	}
 	return &importer{Module: m, call: call, req: req, view: view, zone: zone}, nil
 }

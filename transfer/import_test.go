@@ -182,6 +182,7 @@ func TestRows(t *testing.T) {
 	})
 
 	t.Run("totals are no record", func(t *testing.T) {
+		Equal(t, "1 created, 1 refused, 3//import.row.invalid", outcome(imported(ws.Client, "refused", "DryRun=true", "code,qty\nY,2\nTotal,2\n")))
 		Equal(t, "2 created, 1 refused, 4//import.row.invalid", outcome(imported(ws.Client, "refused", "DryRun=true", "code,qty\nTotal,1\nY,2\nTotal:,3\n")))
 	})
 

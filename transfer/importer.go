@@ -58,7 +58,7 @@ type entry struct {
 func (im *importer) prepare(ctx context.Context, file *spool.File) (err error) {
 	names := newHeaders(im.call, im.view, im.req.Mapping)
 	im.table, err = sheet.Read(ctx, file, sheet.Options{
-		Encoding: im.req.Encoding, Separator: im.req.Separator, Sheet: im.req.Sheet, HeaderRow: im.req.HeaderRow,
+		Encoding: im.req.Encoding, Separator: im.req.Separator, Sheet: im.req.Sheet, HeaderRow: im.req.HeaderRow, LastRow: im.req.LastRow,
 		Knows: names.knows, Dir: im.dir,
 	})
 	if err == nil {

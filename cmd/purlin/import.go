@@ -69,6 +69,7 @@ func importCommand() *cobra.Command {
 	flags.StringVar(&request.Separator, "separator", "", "character between the cells, or tab")
 	flags.StringVar(&request.Sheet, "sheet", "", "name of a workbook's sheet")
 	flags.IntVar(&request.HeaderRow, "header-row", 0, "number of the row that is the header")
+	flags.IntVar(&request.LastRow, "last-row", 0, "number of the last row that is a record")
 	flags.StringVar(&request.DecimalSeparator, "decimal-separator", "", `"." or ","`)
 	flags.StringVar((*string)(&request.DateOrder), "date-order", "", "DMY, MDY or YMD")
 	flags.IntVar(&request.FirstYear, "first-year", 0, "first of the hundred years in which a year of two digits lies")
@@ -80,7 +81,7 @@ func importCommand() *cobra.Command {
 var asFlags = strings.NewReplacer(
 	"MatchOn", "--match-on", "in Mapping", "with --map", "Mapping", "--map", "SkipUnknown", "--skip-unknown", "its Encoding", "its --encoding",
 	"as Sheet", "with --sheet", "HeaderRow", "--header-row", "DecimalSeparator", "--decimal-separator", "DateOrder", "--date-order",
-	"FirstYear", "--first-year", "TimeZone", "--time-zone",
+	"LastRow", "--last-row", "FirstYear", "--first-year", "TimeZone", "--time-zone",
 )
 
 func importFile(ctx context.Context, entity string, file io.Reader, request transferwire.ImportRequest, key string) error {

@@ -21,7 +21,7 @@ func (t *Table) readJSON(text io.Reader) error {
 	ration := &rationed{source: text}
 	decoder, places := jsontext.NewDecoder(ration), map[string]int{}
 	var cells []Cell
-	for number := 1; ; {
+	for number := 1; !t.isPastEnd(number); {
 		var err error
 		switch kind := decoder.PeekKind(); {
 		case kind == '[' && decoder.StackDepth() == 0, kind == ']', kind == jsontext.KindInvalid:
@@ -59,6 +59,7 @@ func (t *Table) readJSON(text io.Reader) error {
 			return err
 		}
 	}
+	return nil
 }
 
 // readMembers visits those of the next value, which is an object. Those of a member Values count as its own.

@@ -39,6 +39,8 @@ type Options struct {
 	transferwire.File
 	// Encoding is that of text with no byte-order mark, if it is not UTF-8.
 	Encoding string
+	// LastRow, if not zero, is where the table ends.
+	LastRow int
 	// Knows reports whether a header names something.
 	Knows func(header string) bool
 	// Dir is where large files are spooled.
@@ -57,7 +59,8 @@ type Table struct {
 	// unwritten holds packed rows that are not in the spool yet.
 	unwritten []byte
 	// early holds the first rows until the header is chosen.
-	early []Row
+	early  []Row
+	footer footer
 }
 
 // Read finds out a file's format, and reads it whole. The caller closes the table.
@@ -77,6 +80,9 @@ func Read(ctx context.Context, file *spool.File, options Options) (*Table, error
 	if err == nil && t.Header == nil {
 		err = t.chooseHeader()
 	}
+	if err == nil && options.LastRow == 0 {
+		err = t.footer.doubt()
+	}
 	if err == nil {
 		err = t.flush()
 	}
@@ -93,21 +99,19 @@ func (t *Table) Close() { t.rows.Close() }
 // restart forgets the rows that were read.
 func (t *Table) restart() {
 	t.rows.Close()
-	t.rows, t.Header, t.Rows, t.unwritten, t.early = spool.New(t.options.Dir), nil, 0, nil, nil
+	t.rows, t.Header, t.Rows, t.unwritten, t.early, t.footer = spool.New(t.options.Dir), nil, 0, nil, nil, footer{}
 }
 
 // add takes the next row of a file that has a header, or a title and then a header.
-func (t *Table) add(number int, cells []Cell) error {
-	for len(cells) > 0 && cells[len(cells)-1].Kind == Empty {
-		cells = cells[:len(cells)-1]
-	}
+func (t *Table) add(number int, written []Cell) error {
+	cells := withoutEmptyEnd(written)
 	switch {
-	case number < t.options.HeaderRow, !slices.ContainsFunc(cells, func(c Cell) bool { return !c.IsBlank() }):
+	case number < t.options.HeaderRow, t.isPastEnd(number), !slices.ContainsFunc(cells, func(c Cell) bool { return !c.IsBlank() }):
 		return nil
 	case len(cells) > MaxColumns:
 		return tooManyColumns(number)
 	case t.Header == nil:
-		if t.early = append(t.early, Row{Number: number, Cells: slices.Clone(cells)}); hasHeader(t.early) {
+		if t.early = append(t.early, Row{Number: number, Cells: slices.Clone(written)}); hasHeader(t.early) {
 			return t.chooseHeader()
 		}
 		return nil
@@ -116,8 +120,18 @@ func (t *Table) add(number int, cells []Cell) error {
 	case len(cells) == 1 && len(t.Header) > 1 && cells[0].Text == "```":
 		return nil // The end of what was copied from Markdown.
 	}
+	t.footer.see(number, cells, t.Format == transferwire.CSV && len(written) < len(t.Header))
 	return t.keep(number, cells)
 }
+
+func withoutEmptyEnd(cells []Cell) []Cell {
+	for len(cells) > 0 && cells[len(cells)-1].Kind == Empty {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+func (t *Table) isPastEnd(row int) bool { return t.options.LastRow > 0 && row > t.options.LastRow }
 
 // hasHeader reports whether these first rows are so many, or so large, that the header must be among them.
 func hasHeader(rows []Row) bool {
@@ -208,7 +222,7 @@ func (t *Table) chooseHeader() error {
 		return ErrUnreadable.Msgf("The file is empty.")
 	}
 	at, _ := t.bestHeader(t.early)
-	for _, c := range t.early[at].Cells {
+	for _, c := range withoutEmptyEnd(t.early[at].Cells) {
 		t.Header = append(t.Header, strings.TrimSpace(c.Text))
 	}
 	t.HeaderRow = t.early[at].Number

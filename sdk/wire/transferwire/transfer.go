@@ -53,6 +53,8 @@ type ImportRequest struct {
 	Separator string `json:",omitzero" query:"Separator"`
 	Sheet     string `json:",omitzero" query:"Sheet"`
 	HeaderRow int    `json:",omitzero" query:"HeaderRow"`
+	// LastRow leaves out the rows below it, such as notes. Every row down to it is taken for a record.
+	LastRow int `json:",omitzero" query:"LastRow"`
 	// DecimalSeparator is "." or ",".
 	DecimalSeparator string    `json:",omitzero" query:"DecimalSeparator"`
 	DateOrder        DateOrder `json:",omitzero" query:"DateOrder"`

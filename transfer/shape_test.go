@@ -1,0 +1,40 @@
+package transfer_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/purlin/purlin/host/hosttest"
+)
+
+func TestWhatSurroundsTheRecords(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(customer, order("order"))
+	const table = "code,note,qty\nA 1,x,1\nB,y,2\n"
+	dry := func(setting, file string) string {
+		return outcome(imported(ws.Client, "order", "DryRun=true&"+setting, file))
+	}
+
+	t.Run("notes under the table", func(t *testing.T) {
+		for _, notes := range []string{
+			"\nConfidential,,\n", ",,\nConfidential,,\n", "Confidential\n", "Prices exclude VAT,,\n", "*estimated,,\n", "Source: CRM,,\nDraft,,\n", ",,3\n",
+			"\nExported by Ann, 8 January\n", "\nAuthor:,Ann,\n",
+		} {
+			last := strings.Count(table+notes, "\n")
+			tryImport(ws.Client, "order", "", table+notes).Fails(422, "import.ambiguous@LastRow").Says(fmt.Sprintf("LastRow: 3 to end above it, or %d ", last))
+			Equal(t, "2 created", dry("LastRow=3", table+notes))
+		}
+		tryImport(ws.Client, "order", "", "code\nA\nB\n\nSource: CRM\n").Fails(422, "import.ambiguous@LastRow")
+		Equal(t, "3 created", dry("LastRow=5", table+"\nC,,\n"))
+		Equal(t, "1 created", dry("LastRow=1", `[{"code": "A"}, {"code": "B"}]`))
+		tryImport(ws.Client, "order", "LastRow=-1", table).Fails(400, "import.setting.invalid@LastRow")
+	})
+
+	t.Run("records with few values", func(t *testing.T) {
+		for _, file := range []string{table + "C 3,,\n", table + "C,z\n", table + "\nC,z,3\n", "code,qty\nA,1\n\nB,\nC,3\n", "code\nA\n\nB\nC\n", "code\nA\nB\nC and D\n"} {
+			Equal(t, file+"3 created", file+dry("", file))
+		}
+	})
+	Equal(t, 0, ws.Count("order"))
+}
