@@ -36,5 +36,23 @@ func TestWhatSurroundsTheRecords(t *testing.T) {
 			Equal(t, file+"3 created", file+dry("", file))
 		}
 	})
+
+	t.Run("joined files", func(t *testing.T) {
+		for _, header := range []string{"\uFEFFcode,note,qty", "\uFEFF\"code\",\"note\",\"qty\"", "Code,Note,QTY"} {
+			Equal(t, "3 created", dry("", table+header+"\nC,z,3\n"))
+		}
+		Equal(t, "2 created", dry("", "\uFEFFcode\nA\n\uFEFFcode\nB\n"))
+		for _, second := range []string{"note,code,qty\nz,C,3\n", "\nStatus,Code\nopen,C\n"} {
+			tryImport(ws.Client, "order", "", table+second).Fails(422, "import.file.unreadable").Says("another header")
+			Equal(t, "2 created", dry("LastRow=3", table+second))
+		}
+	})
+
+	t.Run("a header that was sorted among the records", func(t *testing.T) {
+		const file = "A,x,1\ncode,note,qty\nD,y,2\n"
+		tryImport(ws.Client, "order", "", file).Fails(422, "import.ambiguous@HeaderRow").Says("row 1 could be a record")
+		Equal(t, "1 created", dry("HeaderRow=2", file))
+		Equal(t, "1 created", dry("", "Orders, January\ncode,note\nD,y\n"))
+	})
 	Equal(t, 0, ws.Count("order"))
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/spool"
@@ -21,8 +20,6 @@ const (
 	MaxRowSize = 16 << 20
 	// MaxUnpacked is the most bytes that a workbook unpacks to, and that the cells of any file take.
 	MaxUnpacked = 2 << 30
-	// headerSearch is among how many rows, not counting empty ones, the header is looked for.
-	headerSearch = 30
 )
 
 // The errors of a file as a whole.
@@ -115,8 +112,10 @@ func (t *Table) add(number int, written []Cell) error {
 			return t.chooseHeader()
 		}
 		return nil
-	case len(cells) > 1 && slices.EqualFunc(cells, t.Header, func(c Cell, header string) bool { return strings.TrimSpace(c.Text) == header }):
-		return nil // Files were joined, or the header repeats on each page.
+	case t.repeatsHeader(cells):
+		return nil
+	case t.startsTable(number, cells):
+		return ErrUnreadable.Msgf("Row %d is another header, with other columns than row %d. Split the file, or read one table with HeaderRow and LastRow.", number, t.HeaderRow)
 	case len(cells) == 1 && len(t.Header) > 1 && cells[0].Text == "```":
 		return nil // The end of what was copied from Markdown.
 	}
@@ -132,31 +131,6 @@ func withoutEmptyEnd(cells []Cell) []Cell {
 }
 
 func (t *Table) isPastEnd(row int) bool { return t.options.LastRow > 0 && row > t.options.LastRow }
-
-// hasHeader reports whether these first rows are so many, or so large, that the header must be among them.
-func hasHeader(rows []Row) bool {
-	size := 0
-	for _, row := range rows {
-		for _, c := range row.Cells {
-			size += len(c.Text)
-		}
-	}
-	return len(rows) == headerSearch || size > chunk
-}
-
-// gather collects the first rows of one way to read a file, and ends that reading with errEnough.
-func (t *Table) gather(rows *[]Row) func(number int, cells []Cell) error {
-	return func(number int, cells []Cell) error {
-		if Filled(cells) > 0 && number >= t.options.HeaderRow {
-			if *rows = append(*rows, Row{Number: number, Cells: slices.Clone(cells[:min(len(cells), MaxColumns)])}); hasHeader(*rows) {
-				return errEnough
-			}
-		}
-		return nil
-	}
-}
-
-var errEnough = errors.New("enough rows")
 
 func tooManyColumns(row int) error {
 	return ErrTooLarge.Msgf("Row %d has more than %d columns.", row, MaxColumns)
@@ -186,53 +160,6 @@ func (t *Table) flush() error {
 		return ErrTooLarge.Msgf("The file's cells take more than %d GiB. Split it.", MaxUnpacked>>30)
 	}
 	return err
-}
-
-// fit says how much a row looks like the header: by the names that it has, and else by its width.
-type fit struct{ known, filled int }
-
-func (f fit) beats(other fit) bool {
-	return f.known > other.known || f.known == other.known && f.filled > other.filled
-}
-
-// bestHeader returns the place of the first row that fits best.
-func (t *Table) bestHeader(rows []Row) (at int, best fit) {
-	for i, row := range rows {
-		if i > 0 && t.options.HeaderRow > 0 {
-			break
-		}
-		this, seen := fit{filled: Filled(row.Cells)}, map[string]bool{}
-		for _, c := range row.Cells {
-			if !c.IsBlank() && !seen[c.Text] && t.options.Knows(strings.TrimSpace(c.Text)) {
-				this.known, seen[c.Text] = this.known+1, true
-			}
-		}
-		// A row of values may hold one name by chance, or a stray separator. Neither makes a title of the rows above it.
-		if this.known > best.known && (this.known > 1 || this.filled > best.filled || this.known == this.filled) || best.known == 0 && this.filled >= 2*best.filled {
-			at, best = i, this
-		}
-	}
-	return at, best
-}
-
-func (t *Table) chooseHeader() error {
-	if named := t.options.HeaderRow; named > 0 && (len(t.early) == 0 || t.early[0].Number != named) {
-		return ErrBadSetting.Msgf("Row %d is empty, so it is not the header.", named).At("HeaderRow")
-	} else if len(t.early) == 0 {
-		return ErrUnreadable.Msgf("The file is empty.")
-	}
-	at, _ := t.bestHeader(t.early)
-	for _, c := range withoutEmptyEnd(t.early[at].Cells) {
-		t.Header = append(t.Header, strings.TrimSpace(c.Text))
-	}
-	t.HeaderRow = t.early[at].Number
-	for _, row := range t.early[at+1:] {
-		if err := t.add(row.Number, row.Cells); err != nil {
-			return err
-		}
-	}
-	t.early = nil
-	return nil
 }
 
 // Cell returns a row's cell in a column, which it may be too short to have.
