@@ -43,7 +43,7 @@ func TestImportingAnExportRestoresTheOriginals(t *testing.T) {
 		"lines": []Values{{"Values": Values{"n": 1}}},
 	})
 	ws.Create("thing", Values{"title": "@x", "amount": "-5.25", "day": "2027-07-01", "at": "2027-07-01T09:30:00Z", "extra": "12"})
-	for _, title := range []string{"+1", "-1", "'=a", "'b", "00731", " padded ", "\tx", "1.23457E+12", "true", "title"} {
+	for _, title := range []string{"+1", "-1", "'=a", "'b", "00731", " padded ", "\tx", "1.23457E+12", "true", "title", "#N/A"} {
 		ws.Create("thing", Values{"title": title})
 	}
 	Equal(t, "\uFEFF'=2+2,Amount\n'=3*4,987654321098765432.1098\n'@x,-5.2500\n'+1,\n",
@@ -57,8 +57,8 @@ func TestImportingAnExportRestoresTheOriginals(t *testing.T) {
 	}
 	for i, request := range formats {
 		file := tryExport(ws.Client, "thing", request).OK().Body
-		Equal(t, "12 unchanged", outcome(imported(ws.Client, "thing", "MatchOn=Id", file)))
-		Equal(t, "12 created", outcome(imported(ws.Client, fmt.Sprint("copy", i), "", file)))
+		Equal(t, "13 unchanged", outcome(imported(ws.Client, "thing", "MatchOn=Id", file)))
+		Equal(t, "13 created", outcome(imported(ws.Client, fmt.Sprint("copy", i), "", file)))
 		Equal(t, values("thing"), values(fmt.Sprint("copy", i)))
 	}
 

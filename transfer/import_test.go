@@ -107,6 +107,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 // workbook is as a spreadsheet saves one: shared and rich text, binary fractions, formulas, and days counted from 1904.
 func workbook(t *testing.T) string {
 	t.Helper()
+	return workbookOf(t, `<sheetData><row r="1"><c t="s"><v>0</v></c></row>
+		<row r="3"><c r="B3" t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>3</v></c><c t="s"><v>4</v></c></row>
+		<row><c r="B4" s="2"><v>731</v></c><c><f>A1*2</f><v>1234.4999999999998</v></c><c s="1"><v>45020</v></c><c t="b"><v>1</v></c></row>
+		<row><c r="B5" t="s"><v>5</v></c><c><v>-2.5E-1</v></c><c s="1"><v>45290</v></c><c t="b"><v>0</v></c></row></sheetData>`)
+}
+
+// workbookOf has this as its second sheet.
+func workbookOf(t *testing.T, sheet string) string {
+	t.Helper()
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, content := range map[string]string{
@@ -117,10 +126,7 @@ func workbook(t *testing.T) string {
 		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
 		"xl/texts.xml":  `<sst><si><t>Our orders</t></si><si><r><t>Co</t></r><r><t>de</t></r></si><si><t>Amount</t></si><si><t>Due date</t></si><si><t>Paid</t></si><si><t>B</t></si></sst>`,
 		"xl/a.xml":      `<worksheet><sheetData><row><c t="s"><v>0</v></c></row></sheetData></worksheet>`,
-		"xl/b.xml": `<worksheet><sheetData><row r="1"><c t="s"><v>0</v></c></row>
-			<row r="3"><c r="B3" t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>3</v></c><c t="s"><v>4</v></c></row>
-			<row><c r="B4" s="2"><v>731</v></c><c><f>A1*2</f><v>1234.4999999999998</v></c><c s="1"><v>45020</v></c><c t="b"><v>1</v></c></row>
-			<row><c r="B5" t="s"><v>5</v></c><c><v>-2.5E-1</v></c><c s="1"><v>45290</v></c><c t="b"><v>0</v></c></row></sheetData></worksheet>`,
+		"xl/b.xml":      "<worksheet>" + sheet + "</worksheet>",
 	} {
 		part, err := archive.Create(name)
 		Equal(t, nil, err)

@@ -54,5 +54,17 @@ func TestWhatSurroundsTheRecords(t *testing.T) {
 		Equal(t, "1 created", dry("HeaderRow=2", file))
 		Equal(t, "1 created", dry("", "Orders, January\ncode,note\nD,y\n"))
 	})
+
+	t.Run("errors of a spreadsheet are no text", func(t *testing.T) {
+		Equal(t, "1 created, 3 refused, 2/note/field.type, 3/code/field.type, 4/note/field.type", dry("", "code,note\nA,#N/A\n#BEZUG!,x\nC,########\n#4,# Title\n"))
+	})
+
+	t.Run("merged cells", func(t *testing.T) {
+		file := workbookOf(t, `<sheetData><row><c t="s"><v>0</v></c></row><row r="3"><c t="s"><v>1</v></c><c t="s"><v>2</v></c><c t="s"><v>4</v></c></row>
+			<row><c><v>1</v></c><c><v>50</v></c></row><row><c><v>2</v></c><c/></row><row><c/></row><row><c><v>3</v></c><c/><c t="b"><v>1</v></c></row></sheetData>
+			<mergeCells><mergeCell ref="A1:C2"/><mergeCell ref="C4:C5"/><mergeCell ref="B4:B6"/></mergeCells>`)
+		Equal(t, "2 created, 1 refused, 5/Amount/field.type", dry("", file))
+		Equal(t, "3 created", dry(`Mapping={"Amount":""}`, file))
+	})
 	Equal(t, 0, ws.Count("order"))
 }

@@ -102,6 +102,9 @@ func importFile(ctx context.Context, entity string, file io.Reader, request tran
 	if bar.clear(); err != nil {
 		return errors.New(asFlags.Replace(err.Error()))
 	}
+	if result.File.Sheet != "" {
+		fmt.Printf("The sheet %q was read.\n", result.File.Sheet)
+	}
 	if result.File.HeaderRow > 1 {
 		fmt.Printf("The header is row %d.\n", result.File.HeaderRow)
 	}

@@ -141,12 +141,17 @@ func isRounded(text string) bool {
 	return len(text) > 6 && text[len(text)-4] == 'E' && rounded.MatchString(text)
 }
 
+// failed matches what a spreadsheet saves for a formula with no result, in English, German, French and Spanish, or for a column too narrow.
+var failed = regexp.MustCompile(`^#(N/[AD]|NV|(NAME|NOM|¿NOMBRE)\?|¡?(DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|BEZUG|WERT|ZAHL|VALEUR|NOMBRE|VALOR)!|#{5,})$`)
+
+func isFailed(text string) bool { return text[0] == '#' && failed.MatchString(text) }
+
 // needsGuard reports whether text would not come back as it is: because a spreadsheet takes it for a
 // formula, because an import trims or refuses it, or because it looks as if it had a guard.
 func needsGuard(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	first, _ := utf8.DecodeRuneInString(text)
-	return text != "" && (strings.ContainsRune("=+-@\t\r\n＝＋－＠ ", first) || isRounded(text) || text != strings.TrimSpace(text) && !strings.Contains(text, "\n"))
+	return text != "" && (strings.ContainsRune("=+-@\t\r\n＝＋－＠ ", first) || isRounded(text) || isFailed(text) || text != strings.TrimSpace(text) && !strings.Contains(text, "\n"))
 }
 
 // unguard undoes the apostrophe that an export puts before such text, and the ="…" by which others keep leading zeros.
@@ -158,6 +163,8 @@ func unguard(text string) Cell {
 		return Cell{Verbatim, text[1:]}
 	case isRounded(text):
 		return Cell{Broken, "is " + text + ", which a spreadsheet has cut short; format the column as text, and enter it again"}
+	case isFailed(text):
+		return errorCell(text)
 	case len(text) > 3 && text[0] == '=' && text[1] == '"' && strings.IndexByte(text[2:], '"') == len(text)-3:
 		return Cell{Text, text[2 : len(text)-1]}
 	}

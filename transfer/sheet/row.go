@@ -5,6 +5,7 @@ package sheet
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"strings"
 )
@@ -38,6 +39,9 @@ type Cell struct {
 	Kind Kind
 	Text string
 }
+
+// errorCell is one that shows an error such as #N/A.
+func errorCell(text string) Cell { return Cell{Broken, fmt.Sprintf("has the error %.20s", text)} }
 
 // IsText reports whether the cell is of the kind Text or Verbatim.
 func (c Cell) IsText() bool { return c.Kind == Text || c.Kind == Verbatim }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/purlin/purlin/internal/fault"
@@ -67,12 +68,27 @@ func (t *Table) readWorkbook(ctx context.Context, file *spool.File) error {
 	}
 	if err == nil {
 		t.Sheet = chosen.name
-		err = w.readRows(ctx, chosen, t.add)
+		err = t.readSheet(ctx, w, chosen)
 	}
 	if _, ours := errors.AsType[*fs.PathError](err); err == nil || ours || ctx.Err() != nil || fault.From(err) != nil {
 		return err
 	}
 	return ErrUnreadable.Msgf("The file is not an XLSX workbook, or it is damaged: %.200s.", err.Error())
+}
+
+// readSheet reads the rows a second time if the end of the sheet tells that some share cells.
+func (t *Table) readSheet(ctx context.Context, w *workbook, s worksheet) error {
+	merged, err := w.readRows(ctx, s, t.add)
+	if err == nil && t.Header == nil {
+		err = t.chooseHeader()
+	}
+	if merged = merged.below(t.HeaderRow); err != nil || len(merged) == 0 {
+		return err
+	}
+	t.options.HeaderRow = t.HeaderRow
+	t.restart()
+	_, err = w.readRows(ctx, s, merged.marking(t.add))
+	return err
 }
 
 func (w *workbook) open(ctx context.Context, file *spool.File) error {
@@ -138,8 +154,8 @@ func (w *workbook) decode(name string, into any) error {
 	return xml.NewDecoder(io.LimitReader(part, maxSmallPart)).Decode(into)
 }
 
-// each visits the elements of one name in a large part. It reads to the end, where the checksum is tested.
-func (w *workbook) each(ctx context.Context, name, element string, visit func(*xml.Decoder, xml.StartElement) error) error {
+// each visits the elements of some names in a large part. It reads to the end, where the checksum is tested.
+func (w *workbook) each(ctx context.Context, name string, elements []string, visit func(*xml.Decoder, xml.StartElement) error) error {
 	part, err := w.part(name)
 	if err != nil {
 		return err
@@ -151,7 +167,7 @@ func (w *workbook) each(ctx context.Context, name, element string, visit func(*x
 		token, err := decoder.RawToken()
 		switch token := token.(type) {
 		case xml.StartElement:
-			if token.Name.Local == element {
+			if slices.Contains(elements, token.Name.Local) {
 				err = visit(decoder, token)
 				ration.ended(ration.row + 1)
 			} else {
@@ -188,7 +204,7 @@ func (t *Table) chooseSheet(ctx context.Context, w *workbook) (worksheet, error)
 	}
 	for _, s := range w.sheets {
 		var rows []Row
-		err := w.readRows(ctx, s, t.gather(&rows))
+		_, err := w.readRows(ctx, s, t.gather(&rows))
 		if err != nil && !errors.Is(err, errEnough) {
 			return s, err
 		}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -71,7 +72,7 @@ func (c *content) read(decoder *xml.Decoder) error {
 func (w *workbook) readTexts(ctx context.Context, part string) error {
 	var c content
 	texts, end := bufio.NewWriterSize(w.texts, chunk), 0
-	err := w.each(ctx, part, "si", func(decoder *xml.Decoder, _ xml.StartElement) error {
+	err := w.each(ctx, part, []string{"si"}, func(decoder *xml.Decoder, _ xml.StartElement) error {
 		if err := c.read(decoder); err != nil {
 			return err
 		} else if len(w.ends) == maxTexts {
@@ -124,11 +125,14 @@ func ColumnName(column int) (name string) {
 	return name
 }
 
-func (w *workbook) readRows(ctx context.Context, s worksheet, add func(number int, cells []Cell) error) error {
+func (w *workbook) readRows(ctx context.Context, s worksheet, add func(number int, cells []Cell) error) (merged merges, _ error) {
 	var cells []Cell
 	var c content
 	number := 0
-	return w.each(ctx, s.part, "row", func(decoder *xml.Decoder, row xml.StartElement) error {
+	err := w.each(ctx, s.part, []string{"row", "mergeCell"}, func(decoder *xml.Decoder, row xml.StartElement) error {
+		if row.Name.Local == "mergeCell" {
+			return cmp.Or(c.read(decoder), merged.note(attribute(row, "ref")))
+		}
 		stated, _ := strconv.Atoi(attribute(row, "r"))
 		number, cells = max(stated, number+1), cells[:0]
 		for column, size := -1, 0; ; {
@@ -160,6 +164,7 @@ func (w *workbook) readRows(ctx context.Context, s worksheet, add func(number in
 			}
 		}
 	})
+	return merged, err
 }
 
 func (w *workbook) cellOf(element xml.StartElement, c content) (_ Cell, err error) {
@@ -185,7 +190,7 @@ func (w *workbook) cellOf(element xml.StartElement, c content) (_ Cell, err erro
 	case kind == "d":
 		return Cell{Moment, text}, nil
 	case kind == "e":
-		return Cell{Broken, fmt.Sprintf("has the error %.20s", text)}, nil
+		return errorCell(text), nil
 	}
 	return format.cellOf(strings.TrimSpace(text), w.counts1904), nil
 }
