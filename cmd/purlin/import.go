@@ -79,6 +79,7 @@ func importCommand() *cobra.Command {
 
 // asFlags turns the settings that the host's messages name into this command's.
 var asFlags = strings.NewReplacer(
+	"HeaderRow: ", "--header-row ", "LastRow: ", "--last-row ",
 	"MatchOn", "--match-on", "in Mapping", "with --map", "Mapping", "--map", "SkipUnknown", "--skip-unknown", "its Encoding", "its --encoding",
 	"as Sheet", "with --sheet", "HeaderRow", "--header-row", "DecimalSeparator", "--decimal-separator", "DateOrder", "--date-order",
 	"LastRow", "--last-row", "FirstYear", "--first-year", "TimeZone", "--time-zone",

@@ -33,6 +33,8 @@ func TestImportOfAKilledHostResumes(t *testing.T) {
 	Equal(t, nil, os.WriteFile(filepath.Join(m.dir, "items.csv"), []byte(file.String()), 0o600))
 	command := []string{"import", "item", "items.csv", "--token", owner.Token, "--map", "Count=n", "--url"}
 	m.refuses("Give --date-order", append(command, victim.url)...)
+	Equal(t, nil, os.WriteFile(filepath.Join(m.dir, "noted.csv"), []byte("n;day\n1;2027-05-04\n\nSource: CRM\n"), 0o600))
+	m.refuses("Give --last-row 2 ", "import", "item", "noted.csv", "--token", owner.Token, "--url", victim.url)
 	command = append([]string{command[0], "--date-order", "DMY"}, command[1:]...)
 
 	db.Run(`CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END'`)
