@@ -1,24 +1,32 @@
 LINTER := bin/golangci-lint-v2.16.0
 
-.PHONY: run test lint bench build
+# These are the settings of a workspace's build. So the host, the linter, the tests and the first deploy share what is compiled.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+
+.PHONY: run test race lint bench build
 
 ## run: serve the example workspace, and apply it again on every change
 run: build
 	@test -n "$$PURLIN_DATABASE_URL" || scripts/need postgres
 	@bin/purlin dev examples/helpdesk
 
-## test: run every test, with the race detector
+## test: run every test
 test: build
-	@scripts/need postgres cc curl ps seaweedfs
-	go test -race -timeout 14m ./...
+	@scripts/need postgres curl ps seaweedfs
+	go test -vet=off ./...
 	cd examples/orders && PURLIN_PROGRAM=$(CURDIR)/bin/purlin go test -count=1 ./...
 
-# The flags are those of a workspace's build, so that the first deploy finds the standard library compiled.
-build:
-	CGO_ENABLED=0 go build -trimpath -o bin/purlin ./cmd/purlin
+## race: run the tests with the race detector, which takes several times as long
+race:
+	@scripts/need postgres cc curl ps seaweedfs
+	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
+build:
+	go build -o bin/purlin ./cmd/purlin
+
+## lint: run the linter, which includes go vet, on every module
 lint: $(LINTER)
-	go vet ./...
 	$(LINTER) run ./...
 	cd examples/helpdesk && ../../$(LINTER) run ./...
 	cd examples/orders && ../../$(LINTER) run ./...
@@ -33,7 +41,7 @@ $(LINTER):
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
 bench: build
 	@scripts/need postgres wrk ps
-	cd bench/pocketbase && CGO_ENABLED=0 go build -o ../../bin/bench-pocketbase .
+	cd bench/pocketbase && go build -o ../../bin/bench-pocketbase .
 	cd bench/river && go build -o ../../bin/bench-river .
 	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)

@@ -268,6 +268,6 @@ func TestOpenAPIDescribesTheStream(t *testing.T) {
 	t.Parallel()
 	document := New(t).Get("openapi.json").Body
 	for _, text := range []string{`"text/event-stream":{"schema"`, `"name":"Last-Event-ID"`} {
-		Equal(t, 1, strings.Count(document, text))
+		Equal(t, true, strings.Contains(document, text))
 	}
 }

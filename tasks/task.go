@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
@@ -124,6 +125,8 @@ func (a *actor) visible(ctx context.Context, db pg.Querier, id uuid.UUID) (*task
 		return nil, err
 	} else if found == nil || !a.sees(found[0]) {
 		return nil, ErrNoTask
+	} else if t := found[0]; !t.isFinished() && (t.Performer != "" && a.workers[t.Performer] == nil || t.Queue != "" && a.queues[t.Queue] == nil) {
+		return nil, config.ErrStale // It was given to someone who is newer than the call.
 	}
 	return found[0], nil
 }

@@ -158,7 +158,7 @@ func TestImportKeepsAuthorsAndTimes(t *testing.T) {
 	Equal(t, "ann 2019 2020 2020 3", fmt.Sprint(part.CreatedBy, " ", part.CreatedAt.Year(), part.UpdatedAt.Year(), part.ArchivedAt.Year(), " ", part.RowVersion))
 	var history []string
 	for _, c := range ws.History(part) {
-		history = append(history, fmt.Sprintf("%s %s %s/%s %s%s", c.Kind, c.At.UTC().Format("2006-01 15h"), c.ActorID, c.OnBehalfOfID, c.Reason, c.Changes["qty"].New))
+		history = append(history, fmt.Sprintf("%s %s %s/%s %s%s", c.Kind, c.At.UTC().Format("2006-01 15h"), c.ActorID, c.OnBehalfOfID, c.Reason, string(c.Changes["qty"].New)))
 	}
 	Equal(t, []string{"Archive 2020-03 09h ann/owner sold", "Update 2019-06 09h owner/owner 2", "Create 2019-03 09h ann/owner -5"}, history)
 	Equal(t, "-5", string(Data[entitywire.Record](ws.Get(part.Path() + "?At=2019-04-01T00:00:00Z")).Values["qty"]))
