@@ -19,12 +19,12 @@ import (
 // strands, each of which an index has in order, so a plain save pays for no index of the trail's own:
 // its saves by version, the events about it by time, and the entries whose context it is by id.
 //
-// Each query bounds its strand from both sides, and sorts by its index's whole key. With an equality
+// A query that sorts by id bounds its strand from both sides, and sorts by its index's whole key. With an equality
 // instead, a plan made on a short log could walk the log by id for ever.
 const (
 	savesSQL = `SELECT ` + columns + ` FROM purlin.changes c
-		WHERE (record_id, version) < ($1, $2) AND (record_id, version) > ($1, 0) AND context = $3 AND c.id + 0 <= $4
-		ORDER BY record_id DESC, version DESC LIMIT $5`
+		WHERE record_id = $1 AND version > 0 AND version < $2 AND context = $3 AND c.id + 0 <= $4
+		ORDER BY version DESC LIMIT $5`
 	eventsSQL = `SELECT ` + columns + ` FROM purlin.changes c
 		WHERE (record_id, at, c.id) < ($1, $2, $3) AND record_id >= $1 AND version = 0 AND c.id + 0 <= $4
 		ORDER BY record_id DESC, at DESC, c.id DESC LIMIT $5`

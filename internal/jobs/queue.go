@@ -34,7 +34,7 @@ const MaxWorkers = river.QueueNumWorkersMax
 const (
 	ticketKind = "ticket"
 	// pollInterval is how late a delayed job may start. Any other wakes the workers itself.
-	pollInterval = 250 * time.Millisecond
+	pollInterval = 500 * time.Millisecond
 	// stopGrace is how long a stopping host lets jobs finish, before it hands them back.
 	stopGrace = 5 * time.Second
 	// ticketRetry is the pause before a ticket is used again, when the database failed an attempt's start or end.
