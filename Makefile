@@ -35,7 +35,7 @@ lint: $(LINTER)
 	cd bench/river && ../../$(LINTER) run ./...
 
 $(LINTER):
-	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+	GOBIN=$(CURDIR)/bin go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 	mv bin/golangci-lint $@
 
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pgtest"
@@ -52,6 +53,7 @@ func TestTwentyDeploysUnderTrafficFailNoRequest(t *testing.T) {
 					}
 				}
 				processes.Store(Data[identity](call).PID, true)
+				time.Sleep(20 * time.Millisecond) // Or the traffic would starve the compiler.
 			}
 		})
 	}

@@ -48,7 +48,8 @@ func Main(m *testing.M) {
 		server, err = pgserver.Start(context.Background(), pgserver.Options{
 			Dir: dir, Programs: os.Getenv("PURLIN_POSTGRES_BIN"), Log: slog.Default(),
 			// An odd zone and, below, a language's collation show up code that relies on the defaults.
-			Settings: []string{"shared_buffers=128MB", "max_connections=400", "timezone=Pacific/Chatham"},
+			// No test cuts the machine's power, so flushing would only make each new database slow.
+			Settings: []string{"shared_buffers=128MB", "max_connections=400", "timezone=Pacific/Chatham", "fsync=off", "wal_init_zero=off"},
 		})
 	}
 	if err != nil {
@@ -90,7 +91,7 @@ func clone(t testing.TB, template string) string {
 	cloning.Lock()
 	defer cloning.Unlock()
 	name := fmt.Sprint("test", databases.Add(1))
-	if err := admin(`CREATE DATABASE ` + name + ` TEMPLATE ` + template); err != nil {
+	if err := admin(`CREATE DATABASE ` + name + ` STRATEGY file_copy TEMPLATE ` + template); err != nil {
 		t.Fatal(err)
 	}
 	return server.URL(name)
