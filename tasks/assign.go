@@ -133,7 +133,7 @@ func (d *decision) autoAssign() *fault.Error {
 	next, _ := slices.BinarySearchFunc(q.members, last+"\x00", func(w *worker, id string) int { return cmp.Compare(w.ID, id) })
 	var chosen *worker
 	for _, w := range slices.Concat(q.members[next:], q.members[:next]) {
-		if l := d.loadOf(w.ID); d.canBeGiven(w) && w.ID != d.old.DeclinedBy &&
+		if l := d.loadOf(w.ID); d.openings(w) > 0 && w.ID != d.old.DeclinedBy &&
 			(chosen == nil || q.Assignment == taskwire.LeastLoaded && l.assigned < d.loadOf(chosen.ID).assigned) {
 			chosen = w
 		}
@@ -145,8 +145,10 @@ func (d *decision) autoAssign() *fault.Error {
 	return nil
 }
 
-// canBeGiven reports whether the host would choose the worker for another task.
-func (f *facts) canBeGiven(w *worker) bool {
-	l := f.loadOf(w.ID)
-	return !l.absent && (w.profile.MaxAssigned == nil || l.assigned < *w.profile.MaxAssigned)
+// openings returns how many more tasks the host would choose the worker for.
+func (f *facts) openings(w *worker) int {
+	if f.loadOf(w.ID).absent {
+		return 0
+	}
+	return f.roomOf(w)
 }

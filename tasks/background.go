@@ -87,15 +87,13 @@ func (m *Module) assign(ctx context.Context, who *actor, q *queue) error {
 		return err
 	}
 	known, err := m.loadsOf(ctx, who.setup, q)
-	free := slices.DeleteFunc(slices.Clone(q.members), func(w *worker) bool { return !known.canBeGiven(w) })
+	free := slices.DeleteFunc(slices.Clone(q.members), func(w *worker) bool { return known.openings(w) == 0 })
 	if err != nil || len(free) == 0 {
 		return err
 	}
 	room, declining := 0, ""
 	for _, w := range free {
-		if room += save.Groups.MaxGroup; w.profile.MaxAssigned != nil {
-			room += *w.profile.MaxAssigned - known.loadOf(w.ID).assigned - save.Groups.MaxGroup
-		}
+		room += min(known.openings(w), save.Groups.MaxGroup)
 	}
 	if len(free) == 1 {
 		declining = free[0].ID

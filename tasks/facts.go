@@ -3,6 +3,7 @@ package tasks
 import (
 	"hash/crc32"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/google/uuid"
@@ -45,6 +46,14 @@ func (f *facts) loadOf(worker string) *load {
 		f.loads[worker] = &load{postponedIn: map[string]int{}}
 	}
 	return f.loads[worker]
+}
+
+// roomOf returns how many more tasks a worker's profile allows. It asks for their load only if there is a limit.
+func (f *facts) roomOf(w *worker) int {
+	if w.profile.MaxAssigned == nil {
+		return math.MaxInt
+	}
+	return max(0, *w.profile.MaxAssigned-f.loadOf(w.ID).assigned)
 }
 
 func (f *facts) isHead(q *queue, t *task) bool {

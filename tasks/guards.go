@@ -127,7 +127,10 @@ func performerCanPostpone(d *decision) *fault.Error {
 }
 
 func (d *decision) hasRoom(w *worker) *fault.Error {
-	return d.below(w, w.profile.MaxAssigned, func(l *load) int { return l.assigned }, ErrAssignedLimit)
+	if d.roomOf(w) > 0 {
+		return nil
+	}
+	return atLimit(w, *w.profile.MaxAssigned, ErrAssignedLimit)
 }
 
 func (d *decision) canExecute(w *worker) *fault.Error {
@@ -139,5 +142,9 @@ func (d *decision) below(w *worker, limit *int, count func(*load) int, reached *
 	if limit == nil || count(d.loadOf(w.ID)) < *limit {
 		return nil
 	}
-	return reached.New().With("WorkerId", w.ID).With("Limit", *limit)
+	return atLimit(w, *limit, reached)
+}
+
+func atLimit(w *worker, limit int, reached *fault.Code) *fault.Error {
+	return reached.New().With("WorkerId", w.ID).With("Limit", limit)
 }

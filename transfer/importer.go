@@ -155,7 +155,7 @@ func (im *importer) savePiece(ctx context.Context, rows []entry) (problems []tra
 			return err
 		}
 		request := im.request(call, drafts)
-		request.Mode, request.Source, request.Quiet, request.Rehearse = save.Each, wire.SourceImport, im.req.Quiet, im.req.DryRun
+		request.Mode, request.Source, request.Quiet, request.Rehearsal = save.Each, wire.SourceImport, im.req.Quiet, im.req.DryRun
 		results, err := im.pipeline.Save(ctx, call, request)
 		if err == nil {
 			problems = im.count(drafts, results, call.Replayed)

@@ -147,7 +147,7 @@ func (b *batch) decideAndWrite(ctx context.Context, units []*unit) (commit bool,
 			first.err = saves[0].refusal()
 		}
 		return false, err
-	case first.Rehearse:
+	case first.Rehearsal && first.Mode == Each:
 		err = b.rehearse(ctx, saves)
 		accepted(units)
 		return false, err

@@ -119,16 +119,16 @@ type Request struct {
 	With func(*txn.Tx)
 	// Then, if set, is given the saves once they are written. Its error undoes the request.
 	Then func(context.Context, *txn.Tx, []*Save) error
-	// Apart keeps a single save out of any group. Rehearsal, in the mode Together, does everything but commit.
-	Apart, Rehearsal bool
+	// Apart keeps a single save out of any group.
+	Apart bool
+	// Rehearsal commits nothing. In the mode Together it makes the writes and rolls them back, and in Each it only checks.
+	Rehearsal bool
 	// Counted gives one result, whose Version is the number of mutations.
 	Counted bool
 	// Quiet keeps the saves from starting triggers and webhooks.
 	Quiet bool
 	// Source, if set, is what history names in the place of the call's own.
 	Source wire.Source
-	// Rehearse, in the mode Each, gives the outcomes and writes nothing.
-	Rehearse bool
 }
 
 // unit is a request on its way.
