@@ -121,6 +121,14 @@ func TestRecordsAreAdmittedByEveryRoute(t *testing.T) {
 	Equal(t, 8, d.Count("ticket"))
 }
 
+func TestALimitTellsNothingOfAHiddenBoard(t *testing.T) {
+	ws, d := newDesk(t, `{Key: audit, Targets: [ticket], Statuses: [{Key: suspect, Kind: Initial, Limit: 1}], Admit: [{}]}`)
+	d.Create("ticket", nil)
+	told := d.TryCreate("ticket", nil).Fails(422, "boards.status.limitReached")
+	Equal(t, []any{false, 0}, []any{strings.Contains(told.Body, "suspect"), len(told.Errors[0].Metadata)})
+	ws.TryCreate("ticket", nil).Says("suspect")
+}
+
 func TestTimeInStatus(t *testing.T) {
 	t.Parallel()
 	var now atomic.Int64

@@ -138,6 +138,14 @@ func (s *step) limit() int {
 	return s.board.statuses[s.board.statusOf(s.New)].Limit
 }
 
+// limitReached names the status only to those who know the board, as the creator of an admitted record may not.
+func (s *step) limitReached() *fault.Error {
+	if !s.board.viewers.Includes(s.Call.Caller) {
+		return ErrLimit.New()
+	}
+	return ErrLimit.Msgf("The status %s takes %d items at most.", s.board.statusOf(s.New), s.limit()).With("Limit", s.limit())
+}
+
 // queueCounts takes the lock on which a board's limits and neighbours take turns, if a step needs it, and counts after that.
 func (r *round) queueCounts(steps []*step) map[column]int64 {
 	counts, locked := map[column]int64{}, map[*board]bool{}
@@ -159,7 +167,7 @@ func (r *round) seat(ctx context.Context, s *step, counts map[column]int64) erro
 	} else if problem := r.settlePass(s); problem != nil {
 		s.Stop(problem)
 	} else if limit := s.limit(); limit > 0 && counts[column{b.ID, b.statusOf(s.New)}] >= int64(limit) {
-		s.Refuse(ErrLimit.Msgf("The status %s takes %d items at most.", b.statusOf(s.New), limit).With("Limit", limit))
+		s.Refuse(s.limitReached())
 	}
 	if !s.Writes() || s.New == nil {
 		return nil

@@ -60,7 +60,10 @@ func TestNothingInUseGoes(t *testing.T) {
 	s.tryConfigure("task-definitions/call", Values{"Mode": "Queue"}).Fails(409, inUse)
 	s.Apply(replacing("task-definitions.yaml", "[{Key: repair, Mode: Queue}]")).Fails(409, inUse).Says("call has tasks")
 	s.bob.do(call, taskwire.Complete)
-	s.Do(http.MethodDelete, "admin/workers/w-bob", nil).OK()
+	for _, named := range []string{"w-bob", "w-ann"} { // Its performer, and its owner.
+		s.Do(http.MethodDelete, "admin/workers/"+named, nil).Fails(409, inUse)
+	}
+	s.Do(http.MethodDelete, "admin/workers/w-tim", nil).OK()
 	Equal(t, taskwire.Completed, s.ann.get(call).State)
 
 	files := replacing("task-definitions.yaml", "[{Key: call}]") // A definition and its queues can go together.

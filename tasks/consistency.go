@@ -125,7 +125,8 @@ func checkStored(ctx context.Context, db pg.Querier, old *setup, draft *config.S
 	}
 	for id := range old.workers {
 		if _, stays := workersPart.In(draft)[id]; !stays {
-			refuseIf(ErrInUse.Msgf("The worker %s has unfinished tasks. Give those to others first.", id), tasksWhere+performedSQL+` AND performer = $1 LIMIT 1`, id)
+			refuseIf(ErrInUse.Msgf("Tasks name the worker %s, and whoever got that id next would see them. Make the worker Inactive instead.", id),
+				tasksWhere+`audience && $1 LIMIT 1`, []string{workerMark + id})
 		}
 	}
 	for id, w := range workersPart.In(draft) {
