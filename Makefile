@@ -14,7 +14,9 @@ run: build
 ## test: run every test
 test: build
 	@scripts/need postgres curl ps seaweedfs
-	go test -vet=off ./...
+	@rm -rf bin/test-builds && mkdir bin/test-builds
+	TEST_GO_COMMAND=$(CURDIR)/scripts/go-once TEST_BUILDS=$(CURDIR)/bin/test-builds go test -vet=off ./...
+	@rm -rf bin/test-builds
 	cd examples/orders && PURLIN_PROGRAM=$(CURDIR)/bin/purlin go test -count=1 ./...
 
 ## race: run the tests with the race detector, which takes several times as long

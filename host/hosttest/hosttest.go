@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"os"
 	"regexp"
 	"sync"
 	"testing"
@@ -34,7 +35,9 @@ type Workspace struct {
 func New(t testing.TB, options ...func(*host.Options)) *Workspace {
 	t.Helper()
 	url := pgtest.Database(t)
-	w := start(t, host.Options{DatabaseURL: url, MasterKey: secrets.NewMasterKey(), OwnerPassword: Password}, options)
+	defaults := host.Options{DatabaseURL: url, MasterKey: secrets.NewMasterKey(), OwnerPassword: Password}
+	defaults.Functions.GoCommand = os.Getenv("TEST_GO_COMMAND") // See scripts/go-once.
+	w := start(t, defaults, options)
 	w.DB, w.Client = pgtest.Open(t, url), w.SignIn("owner", Password)
 	return w
 }
