@@ -4,7 +4,9 @@ LINTER := bin/golangci-lint-v2.16.0
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
-.PHONY: run test race lint bench build
+PACKAGES := console/node_modules/.package-lock.json
+
+.PHONY: run test race lint bench build console
 
 ## run: serve the example workspace, and apply it again on every change
 run: build
@@ -12,12 +14,13 @@ run: build
 	@bin/purlin dev examples/helpdesk
 
 ## test: run every test
-test: build
-	@scripts/need postgres curl ps seaweedfs
+test: build $(PACKAGES)
+	@scripts/need postgres curl ps seaweedfs chromium
 	@rm -rf bin/test-builds && mkdir bin/test-builds
 	TEST_GO_COMMAND=$(CURDIR)/scripts/go-once TEST_BUILDS=$(CURDIR)/bin/test-builds go test -vet=off ./...
 	@rm -rf bin/test-builds
 	cd examples/orders && PURLIN_PROGRAM=$(CURDIR)/bin/purlin go test -count=1 ./...
+	cd console && npm run -s fresh && npm test -s
 
 ## race: run the tests with the race detector, which takes several times as long
 race:
@@ -27,8 +30,18 @@ race:
 build:
 	go build -o bin/purlin ./cmd/purlin
 
-## lint: run the linter, which includes go vet, on every module
-lint: $(LINTER)
+## console: after a change to the API or to console/src, renew the console's types and its committed bundle
+console: build $(PACKAGES)
+	@scripts/need postgres
+	cd console && npm run -s generate && npm run -s build
+	go build -o bin/purlin ./cmd/purlin
+
+$(PACKAGES): console/package-lock.json
+	cd console && npm ci
+
+## lint: run the linter, which includes go vet, on every module, and the console's linter, formatter and type checker
+lint: $(LINTER) $(PACKAGES)
+	cd console && npm run -s lint
 	$(LINTER) run ./...
 	cd examples/helpdesk && ../../$(LINTER) run ./...
 	cd examples/orders && ../../$(LINTER) run ./...

@@ -2,6 +2,8 @@ module github.com/purlin/purlin
 
 go 1.27.0
 
+ignore ./console/node_modules
+
 require (
 	github.com/coreos/go-oidc/v3 v3.22.0
 	github.com/disintegration/imaging v1.6.2

@@ -42,24 +42,16 @@ type Server struct {
 	endStreams context.CancelFunc
 }
 
-// NewServer makes a server with no backend.
-func NewServer() *Server {
+// NewServer makes a server with no backend. pages gets the requests outside the API, and passes on those that it does not know.
+func NewServer(pages func(others http.Handler) http.Handler) *Server {
 	s := &Server{others: chi.NewMux()}
 	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.others.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, "ok\n") })
 	s.others.Get("/readyz", s.ready)
-	s.others.Get("/", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, welcome) })
-	s.others.NotFound(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrNoRoute.New()) })
+	s.others.NotFound(pages(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrNoRoute.New()) })).ServeHTTP)
 	s.others.MethodNotAllowed(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrWrongMethod.New()) })
 	return s
 }
-
-const welcome = `Purlin is running.
-
-Sign in:      POST ` + wire.BasePath + `auth/login  {"UserNameOrEmail": "owner", "Password": "..."}
-Operations:   GET  ` + wire.BasePath + `openapi.json
-Error codes:  GET  ` + wire.BasePath + `error-catalog
-`
 
 // Open starts serving the API.
 func (s *Server) Open(backend *Backend) { s.backend.Store(backend) }

@@ -51,6 +51,7 @@ func (m *Module) readOperations() []*op.Operation {
 		m.mount("records.explain", "items.explain", itemPath+"/access", "Say what a user may do with an item, and why"),
 		m.mount("responsibilities.list", "items.responsibilities", itemPath+"/responsibilities", "Get an item's assignments, newest first, and their version"),
 		m.mount("records.capabilities", "boards.capabilities", boardPath+"/capabilities", "Say what the caller may do with the items, and filter and sort them by"),
+		m.mount("records.form", "boards.form", boardPath+"/form", "Get the fields of the Board Data that you may see"),
 		m.mount("records.candidates", "items.candidates", boardPath+"/fields/{field}/candidates", "Get a page of the records that a reference of the Board Data may be set to"),
 	}
 }

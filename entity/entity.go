@@ -53,7 +53,7 @@ func (m *Module) Reader() *query.Reader { return m.reader }
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
-	return slices.Concat(m.definitionOperations(), m.removedOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(), m.responsibilityOperations(),
+	return slices.Concat(m.definitionOperations(), m.removedOperations(), formOperations(), m.readOperations(), m.writeOperations(), m.bulkOperations(), m.responsibilityOperations(),
 		[]*op.Operation{m.compositeOperation(), m.mergeOperation(), m.moveOperation()})
 }
 

@@ -69,6 +69,7 @@ func boardSamples(_ *testing.T, ws *Workspace) []request {
 		{name: "boards.outlines"},
 		{"boards.overview", sales, nil},
 		{"boards.capabilities", sales + "/capabilities", nil},
+		{"boards.form", sales + "/form", nil},
 		{"records.boardItems", deal.Path() + "/board-items", nil},
 
 		{"cycles.create", cycles, Values{"Key": "third"}},
@@ -140,6 +141,7 @@ func boardProbes(ws *Workspace, deal, hidden Record) (all []request) {
 		request{"items.stays", ofSealed + "/stays", nil},
 		request{"boards.overview", sales, nil},
 		request{"boards.capabilities", sales + "/capabilities", nil},
+		request{"boards.form", sales + "/form", nil},
 		request{"items.candidates", sales + "/fields/partner/candidates", Values{}},
 		request{"items.add", salesItems, Values{"Record": Values{"Entity": "deal", "Values": Values{"title": "Fresh"}}}},
 		request{"records.boardItems", deal.Path() + "/board-items", nil},

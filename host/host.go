@@ -15,6 +15,7 @@ import (
 
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/attachments"
+	"github.com/purlin/purlin/console"
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
@@ -105,7 +106,7 @@ func (h *Host) start(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	handler := api.NewServer()
+	handler := api.NewServer(console.Handler)
 	h.URL = "http://" + listener.Addr().String()
 	h.server = &http.Server{
 		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: MaxHeaderBytes,

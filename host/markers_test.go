@@ -26,6 +26,8 @@ var planted = []string{
 // showNoRecords says why a read that users may make has no probe that finds a marker.
 var showNoRecords = map[string]string{
 	"api.openapi": "It describes the product.", "api.errors": "It describes the product.",
+	"records.types":    "It has only the names of definitions, and the rights of the caller.",
+	"directory.names":  "It has only the names of those whose ids the caller gives.",
 	"settings.formats": "It has only formats.", "auth.me": "It is about the caller.", "auth.sessions": "It is about the caller.",
 	"auth.login": "It signs in.", "auth.providers": "It signs in.", "auth.startProvider": "It signs in.",
 	"auth.finishProvider": "It signs in.", "auth.linkProvider": "It signs in.",
@@ -76,6 +78,8 @@ func probes(ws *Workspace, backer Record) []request {
 		{"records.changes", hidden.Path() + "/changes", nil},
 		{"records.explain", deal.Path() + "/access?UserId=clerk", nil},
 		{"records.capabilities", "entity/deal/capabilities", nil},
+		{"records.form", "entity/deal/form", nil},
+		{"records.form", "entity/customer/form", nil},
 		{"records.capabilities", "entity/customer/capabilities", nil},
 		{"records.query", deals + "/query", Values{"WithActions": true, "Archived": "Include", "Include": []string{"customer.parent", "lines.supplier"}}},
 		{"records.query", deals + "/query", Values{"Select": []string{"lines", "DisplayName"}}},

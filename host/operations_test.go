@@ -25,6 +25,8 @@ var (
 		"auth.finishProvider": "It is how one gets a token.",
 	}
 	forEveryUser = map[string]string{
+		"records.types":         "It lists only what the caller may use.",
+		"directory.names":       "Whoever shows an author needs their name.",
 		"settings.formats":      "Whoever shows a date needs them.",
 		"actions.global":        "It lists only what the caller may launch.",
 		"boards.outlines":       "It lists only what the caller may see.",
@@ -114,6 +116,10 @@ func samples(t *testing.T, ws *Workspace) []request {
 		{"records.changes", deal.Path() + "/changes", nil},
 		{"records.explain", deal.Path() + "/access?UserId=ann", nil},
 		{"records.capabilities", "entity/deal/capabilities", nil},
+		{"records.form", "entity/deal/form", nil},
+		{name: "records.types"},
+		{"directory.names", "directory/users/names", Values{"Ids": []string{"ann"}}},
+		{"directory.search", "directory/users", nil},
 		{"records.candidates", "entity/deal/fields/customer/candidates", Values{}},
 		{"records.path", "entity/deal/fields/customer/path/" + customer.ID.String(), nil},
 		{"records.update", deal.Path(), at(deal.Path(), Values{"Values": values})},

@@ -16,6 +16,9 @@ const (
 	ManageRoles = "purlin.roles.manage"
 )
 
+// SearchDirectory lets its holder find users, roles and groups by name, and learn nothing else of them.
+const SearchDirectory = "purlin.directory.search"
+
 // hostPrefix starts the permissions of the host's own operations.
 const hostPrefix = "purlin."
 
@@ -24,6 +27,8 @@ var (
 	userManagers = op.Administrators.Or(ManageUsers)
 	roleViewers  = op.Configurators.Or(ViewUsers, ManageUsers, ManageRoles)
 	roleManagers = op.Administrators.Or(ManageRoles)
+
+	directorySearchers = op.Configurators.Or(SearchDirectory, ViewUsers, ManageUsers)
 )
 
 // ErrBeyondOwn reports a caller who would grant, take away or take over more than they hold.

@@ -60,7 +60,7 @@ func New(dispatcher *op.Dispatcher, sessionLifetime time.Duration) *Module {
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(m.signInOperations(), m.tokenOperations(), m.userOperations(), m.groupOperations(), m.roleOperations(),
-		m.permissionOperations(), providerOperations(), m.oidcOperations(), identityOperations())
+		m.permissionOperations(), providerOperations(), m.oidcOperations(), identityOperations(), m.directoryOperations())
 }
 
 // Sweep removes expired tokens, and wrong passwords that no longer count.

@@ -24,7 +24,7 @@ func TestFunctionsWriteAsDisplayNamesDo(t *testing.T) {
 	ws.Another().Do(http.MethodPut, "admin/settings", Values{"TimeZone": "us/eastern", "DateFormat": "M/d/yy", "TimeFormat": "h:mm tt"}).OK()
 	writes("7/1/27 12:15 AM 6/30/27 10:30 PM", "7/1/27 11:30 AM")
 
-	Equal(t, format.Formats{TimeZone: "America/New_York", DateFormat: "M/d/yy", TimeFormat: "h:mm tt"}, Data[format.Formats](ann.Get(format.Path)))
+	Equal(t, Values{"Locale": "en", "TimeZone": "America/New_York", "DateFormat": "M/d/yy", "TimeFormat": "h:mm tt"}, Data[Values](ann.Get(format.Path)))
 	Equal(t, 401, NewClient(t, ws.URL).Get(format.Path).Status)
 	ws.Do(http.MethodPut, "admin/settings", Values{"DateFormat": "dd/mm/yyyy", "TimeFormat": "HH:MM"}).
 		Fails(422, "settings.invalid@DateFormat", "settings.invalid@TimeFormat")

@@ -94,9 +94,10 @@ func (m *Module) Operations() []*op.Operation {
 		}),
 		op.Read(op.Spec{
 			Name: "settings.formats", Method: http.MethodGet, Path: format.Path, Access: op.SignedIn, InHooks: true,
-			Summary: "Get the workspace's time zone, and its formats of dates and times",
-		}, func(_ context.Context, call *op.Call, _ wire.None) (format.Formats, error) {
-			return Part.In(call.Config).formatter.Formats(), nil
+			Summary: "Get the workspace's locale and time zone, and its formats of dates and times",
+		}, func(_ context.Context, call *op.Call, _ wire.None) (settingswire.Formats, error) {
+			s := Part.In(call.Config).Declared
+			return settingswire.Formats{Locale: s.Locale, TimeZone: s.TimeZone, DateFormat: s.DateFormat, TimeFormat: s.TimeFormat}, nil
 		}),
 		op.Transactional(op.Spec{
 			Name: "settings.replace", Method: http.MethodPut, Path: "admin/settings", Access: op.Configurators, Configures: true,

@@ -73,16 +73,6 @@ func formFor(call *op.Call, d *model.Definition) *taskwire.Form {
 	if view.SeesAll(d.AllFields()...) {
 		return &form
 	}
-	var visible func([]entitywire.Field) []entitywire.Field
-	visible = func(fields []entitywire.Field) (kept []entitywire.Field) {
-		for _, f := range fields {
-			if view.Sees(d.ColumnByID(f.ID)) {
-				f.ReadOnly = f.ReadOnly || f.Computed != ""
-				f.Computed, f.RequiredWhen, f.EditableWhen, f.Eligible, f.Series, f.Fields = "", "", "", "", nil, visible(f.Fields)
-				kept = append(kept, f)
-			}
-		}
-		return kept
-	}
-	return &taskwire.Form{ID: form.ID, RowVersion: form.RowVersion, Key: form.Key, DisplayName: form.DisplayName, Fields: visible(form.Fields)}
+	fields := view.VisibleFields(func(f *field.Field) bool { return f.Computed != "" })
+	return &taskwire.Form{ID: form.ID, RowVersion: form.RowVersion, Key: form.Key, DisplayName: form.DisplayName, Fields: fields}
 }

@@ -111,7 +111,7 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	if h.ChosenPassword != "" {
 		password = "this password, which is shown only once: " + h.ChosenPassword
 	}
-	fmt.Printf("Purlin is at %s\nSign in as %s, with %s\n\n", h.URL, principals.OwnerName, password)
+	fmt.Printf("Purlin is at %s\nOpen the console at %s/ and sign in as %s, with %s\n\n", h.URL, h.URL, principals.OwnerName, password)
 	fmt.Printf("  export PURLIN_TOKEN=$(%s login --url %s)\n  curl -H \"Authorization: Bearer $PURLIN_TOKEN\" %s%sauth/me\n\n",
 		os.Args[0], h.URL, h.URL, wire.BasePath)
 	err = during(h)

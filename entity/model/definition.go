@@ -124,6 +124,7 @@ func (c *compiler) finish() {
 		c.linkModule()
 	}
 	c.compileDisplay()
+	c.checkLayout()
 	c.logic()
 	c.access()
 	c.fieldRoles()

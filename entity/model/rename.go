@@ -74,6 +74,11 @@ func (d *Definition) mentions(declared *entitywire.Definition, r renames) (all [
 			add("index", &index.Fields[i], path)
 		}
 	}
+	for _, section := range declared.Layout {
+		for i := range section.Fields {
+			add("layout", &section.Fields[i], path)
+		}
+	}
 	for i := range declared.Search {
 		add("search", &declared.Search[i], path)
 	}

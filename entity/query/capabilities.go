@@ -13,12 +13,7 @@ func Capabilities(call *op.Call, view *model.View) (entitywire.Capabilities, err
 	c := entitywire.Capabilities{
 		DefinitionVersion: view.Declared.RowVersion, Tree: view.Tree() != nil, ManualOrder: view.Declared.ManualOrder, Tags: view.Declared.Tags,
 	}
-	for _, action := range entitywire.View.Enum() {
-		if view.Grants(call, action) {
-			c.Actions = append(c.Actions, action)
-		}
-	}
-	if len(c.Actions) == 0 {
+	if c.Actions = view.RecordType(call).Actions; len(c.Actions) == 0 {
 		return c, view.Forbidden(entitywire.View)
 	}
 	for _, s := range view.KnownStatements() {

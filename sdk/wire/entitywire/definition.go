@@ -29,6 +29,8 @@ type Definition struct {
 	Changes    []Effect
 	Rules      []Rule
 	Access     []Statement
+	// Layout arranges the fields in a form. Those that it leaves out come last.
+	Layout []Section `json:",omitempty"`
 	// Module is the host's own. No request has it.
 	Module *Module `json:",omitzero" schema:"-"`
 }

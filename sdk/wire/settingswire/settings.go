@@ -13,6 +13,11 @@ type Settings struct {
 	Requires   Requires `json:",omitzero"`
 }
 
+// Formats is the part of the settings that anyone who is signed in may read.
+type Formats struct {
+	Locale, TimeZone, DateFormat, TimeFormat string
+}
+
 // Requires names what stays outside the workspace files, so that a plan can say what is missing.
 type Requires struct {
 	Variables []string `json:",omitzero"`

@@ -1,0 +1,19 @@
+const maxBatch = 500;
+
+/** Turns a lookup of many ids into one of a single id. Those that are asked for in one render share a request. */
+export function batched<T extends { Id: string }>(load: (group: string, ids: string[]) => Promise<{ Items: T[] }>) {
+  const gathering = new Map<string, { ids: string[]; loaded: Promise<{ Items: T[] }> }>();
+  return async (group: string, id: string): Promise<T | null> => {
+    let batch = gathering.get(group);
+    if (!batch || batch.ids.length === maxBatch) {
+      const ids: string[] = [];
+      const loaded = new Promise((resolve) => setTimeout(resolve)).then(() => {
+        gathering.delete(group);
+        return load(group, ids);
+      });
+      gathering.set(group, (batch = { ids, loaded }));
+    }
+    batch.ids.push(id);
+    return (await batch.loaded).Items.find((item) => item.Id === id) ?? null;
+  };
+}

@@ -1,0 +1,41 @@
+import { lazy } from "react";
+import { createBrowserRouter, type RouteObject, useParams } from "react-router";
+import { Gate } from "@/auth/Gate";
+import { useSession } from "@/auth/session";
+import { paths } from "@/paths";
+import type { AreaRoute } from "./area";
+import { areas } from "./areas";
+import { Crash, NoAccess, NotFound } from "./DeadEnds";
+import { Home } from "./Home";
+import { Shell } from "./Shell";
+
+function routeOf({ path, page, allowed, children }: AreaRoute): RouteObject {
+  const Content = lazy(page);
+  function Guarded() {
+    const session = useSession();
+    const params = useParams();
+    return !allowed || allowed(session, params) ? <Content key={params.key} /> : <NoAccess />;
+  }
+  return { path, Component: Guarded, children: children?.map(routeOf) };
+}
+
+const pages: RouteObject[] = [
+  { index: true, Component: Home },
+  routeOf({ path: paths.account, page: () => import("@/auth/AccountPage") }),
+  ...areas.flatMap((area) => area.routes.map(routeOf)),
+  { path: "*", Component: NotFound },
+];
+
+export const router = createBrowserRouter([
+  { path: paths.signedIn, ErrorBoundary: Crash, HydrateFallback: () => null, lazy: () => import("@/auth/ProviderReturn") },
+  // The inner boundary keeps the sidebar when a page fails.
+  {
+    element: (
+      <Gate>
+        <Shell />
+      </Gate>
+    ),
+    ErrorBoundary: Crash,
+    children: [{ ErrorBoundary: Crash, children: pages }],
+  },
+]);
