@@ -25,7 +25,7 @@ linters:
       rules:
         sdk: # A workspace builds it, so it stays small.
           list-mode: strict
-          files: ["${base-path}/sdk/**", "!$test"]
+          files: ["${base-path}/sdk/**", "!$test", "!${base-path}/sdk/actor/pgstore/**"]
           allow: [$gostd, github.com/google/uuid, github.com/shopspring/decimal, github.com/purlin/purlin/sdk]
   exclusions:
     generated: lax

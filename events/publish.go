@@ -3,6 +3,7 @@ package events
 import (
 	"net/http"
 	"regexp"
+	"strings"
 
 	"encoding/json/jsontext"
 	"encoding/json/v2"
@@ -15,6 +16,7 @@ import (
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/actorwire"
 	"github.com/purlin/purlin/sdk/wire/eventwire"
 )
 
@@ -54,6 +56,8 @@ func (m *Module) publishOperation() *op.Operation {
 		switch {
 		case !TypePattern.MatchString(req.Type):
 			return none, nil, ErrBadEvent.Msgf("A Type is dotted, and no word of it starts with a capital, as in order.shipped.").At("Type")
+		case strings.HasPrefix(req.Type, actorwire.EventPrefix):
+			return none, nil, ErrBadEvent.Msgf("A Type that starts with %q is for the events of actors.", actorwire.EventPrefix).At("Type")
 		case req.Version < 0:
 			return none, nil, ErrBadEvent.Msgf("A Version counts from 1.").At("Version")
 		case req.About != nil && (about.Context == "" || about.ID == uuid.Nil), req.About == nil && req.ToViewers:

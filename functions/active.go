@@ -66,6 +66,8 @@ type function struct {
 	// form is set for an action and an invariant, and operations holds each one that an invariant guards.
 	form       *form
 	operations []string
+	// commands is set for an actor and a saga.
+	commands map[string]*function
 }
 
 // newActive checks a build's declarations. No build with mistakes is activated, but one that is active
@@ -140,6 +142,9 @@ var kinds = map[functionwire.Kind]kind{
 		[]string{"AnyAuthenticatedUser", "Permissions", "Arguments", "Entity", "Scope", "AlsoArchived"}, (*active).addAction},
 	functionwire.Invariant: {DefaultHookTimeout, MaxHookTimeout,
 		[]string{"Entity", "Reads", "ReadsByID", "Arguments", "Guards", "Except", "Denials"}, (*active).addInvariant},
+	functionwire.Actor: {DefaultTimeout, MaxTimeout, []string{"AnyAuthenticatedUser", "Permissions", "Commands", "IdleTimeout", "Usage"}, (*active).addActor},
+	functionwire.Saga: {DefaultTimeout, MaxTimeout,
+		[]string{"AnyAuthenticatedUser", "Permissions", "Commands", "IdleTimeout", "Usage", "Attempts", "Backoff"}, (*active).addSaga},
 }
 
 // add binds even a function that is not valid, so that the saves and events which need it do not pass it by.
@@ -184,6 +189,14 @@ func (f *function) checkAccess() error {
 		return errors.New("it must say who may call it, with one of sdk.AnyAuthenticatedUser() and sdk.Permission(key)")
 	case !f.AnyAuthenticatedUser && !principals.PermissionPattern.MatchString(f.Permissions[0]):
 		return errors.New("a permission key is dotted, as in helpdesk.open")
+	}
+	return nil
+}
+
+// checkOptionalAccess lets a function say nothing of who may call it. Only other functions then can.
+func (f *function) checkOptionalAccess() error {
+	if f.AnyAuthenticatedUser || len(f.Permissions) > 0 {
+		return f.checkAccess()
 	}
 	return nil
 }

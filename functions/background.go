@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"slices"
 	"time"
 
 	"encoding/json/v2"
@@ -14,11 +12,11 @@ import (
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/jobs"
-	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/runs"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/jobwire"
 	"github.com/purlin/purlin/sdk/wire/link"
@@ -86,7 +84,7 @@ func (e *execution) outcome(ctx context.Context, err error) jobs.Outcome {
 	}
 	switch {
 	case e.failure == nil:
-	case e.refused && !mayPass(e.failure):
+	case e.refused && !(*wire.Error)(e.failure).MayPass():
 		return jobs.Outcome{Run: e.run, Final: true}
 	case e.f.mistake != nil:
 		return jobs.Outcome{Run: e.run, Spared: true, NotBefore: mistakePause}
@@ -94,12 +92,6 @@ func (e *execution) outcome(ctx context.Context, err error) jobs.Outcome {
 		return jobs.Outcome{Run: e.run, Spared: true, NotBefore: unavailablePause}
 	}
 	return jobs.Outcome{Run: e.run}
-}
-
-// mayPass reports whether a refusal is one that another attempt need not meet.
-func mayPass(failure *fault.Error) bool {
-	return failure.Status >= http.StatusTooManyRequests || slices.ContainsFunc([]error{op.ErrStaleRowVersion, journal.ErrInProgress, ErrFailed},
-		func(code error) bool { return errors.Is(failure, code) })
 }
 
 func (m *Module) attempt(ctx context.Context, call *op.Call, job *jobs.Job, kind functionwire.Kind, input func(context.Context, *execution) ([]byte, error)) (*execution, error) {

@@ -21,11 +21,15 @@ var ErrBadArguments = fault.Refused("functions.arguments.invalid", "An argument 
 
 type anyResult = op.Encoded[json.RawMessage]
 
-func (*active) addCommand(f *function) (err error) {
+func (*active) addCommand(f *function) error {
+	return cmp.Or(f.checkUsage(), f.checkAccess(), f.compileArguments())
+}
+
+func (f *function) checkUsage() error {
 	if f.Usage = cmp.Or(f.Usage, functionwire.Growth); !slices.Contains(f.Usage.Enum(), f.Usage) {
-		err = fmt.Errorf("sdk.Affects takes %s", fault.Choices(f.Usage.Enum()))
+		return fmt.Errorf("sdk.Affects takes %s", fault.Choices(f.Usage.Enum()))
 	}
-	return cmp.Or(err, f.checkAccess(), f.compileArguments())
+	return nil
 }
 
 func (m *Module) commandOperation() *op.Operation {

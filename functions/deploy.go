@@ -65,9 +65,10 @@ func (m *Module) planDeploy(ctx context.Context, request section.Request) (plan 
 	if err != nil {
 		return plan, err
 	}
-	plan = m.planActivation(request.Call, request.Draft, c)
-	plan.Notes = warn(request.Call, b.Diagnostics)
-	return plan, nil
+	if plan, err = m.planActivation(ctx, request.Call, request.Draft, c); err == nil {
+		plan.Notes = warn(request.Call, b.Diagnostics)
+	}
+	return plan, err
 }
 
 // planApply is planDeploy for an apply, which is all or nothing: new files become a revision only with the switch.
@@ -140,12 +141,20 @@ func (m *Module) launch(artifact string, b storedBuild) (*candidate, error) {
 }
 
 // planActivation plans the switch to a candidate.
-func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candidate) section.Plan {
+func (m *Module) planActivation(ctx context.Context, call *op.Call, draft *config.Snapshot, c *candidate) (section.Plan, error) {
 	b, next, offered := c.stored, c.active, false
+	review := m.Review(call, part.With(draft, next))
+	if err := review(ctx, m.pool); err != nil {
+		c.epoch.Retire()
+		return section.Plan{}, err
+	}
 	return section.Plan{
 		Draft: part.With(draft, next), Changes: []string{"deploy code"},
 		Prepare: func(ctx context.Context) error { return storeArtifact(ctx, m.pool, b.ID, c.artifact) },
-		Commit: func(_ context.Context, tx *txn.Tx) error {
+		Commit: func(ctx context.Context, tx *txn.Tx) error {
+			if err := review(ctx, tx.DB()); err != nil {
+				return err
+			}
 			if !offered {
 				_, taken := m.warm.LoadOrStore(b.ID, next)
 				offered = !taken
@@ -159,7 +168,7 @@ func (m *Module) planActivation(call *op.Call, draft *config.Snapshot, c *candid
 				c.epoch.Retire()
 			}
 		},
-	}
+	}, nil
 }
 
 // verify starts the candidate, and reads what it declares.

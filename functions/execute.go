@@ -42,6 +42,8 @@ type execution struct {
 	run *jobwire.Run
 	// collection is nil unless the run is that of an action on one.
 	collection *collection
+	// stream is nil unless the run is an actor's turn.
+	stream Stream
 
 	mu sync.Mutex
 	// refusals holds the errors of the saves that were refused.
@@ -97,6 +99,8 @@ func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) 
 			return e.report(ctx, body)
 		} else if asked.Method == link.ReadCollection && e.collection != nil {
 			return e.collection.serve(ctx, body)
+		} else if asked.Method == link.ReadStream && e.stream != nil {
+			return e.serveStream(ctx, asked.Path, body)
 		}
 		ctx, cancel := until(ctx, stop)
 		defer cancel()

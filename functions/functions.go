@@ -45,6 +45,8 @@ type Module struct {
 	Schedules ScheduleSection
 	// MayGrow returns nil unless the workspace has reached a limit of its usage. It never waits.
 	MayGrow func() error
+	// Review checks that a build can read what actors have stored.
+	Review Reviewer
 
 	records    *entity.Module
 	events     *events.Module

@@ -40,20 +40,27 @@ func published(call *op.Call, kind functionwire.Kind) (*active, *function, error
 		return nil, nil, ErrNoFunction.Msgf("The active build has no %s %s.", strings.ToLower(string(kind)), fault.Quote(key))
 	}
 	f := a.byKey[key]
-	switch {
-	case f.permits(call) && !f.isEnabled(call.Config):
-		return nil, nil, ErrDisabled.Msgf("The function %s is disabled.", f.Key)
-	case f.permits(call):
-		return a, f, nil
-	case len(f.Permissions) == 0:
-		return nil, nil, op.ErrForbidden.Msgf("%s says nothing of who may call it, so only functions and schedules can.", f.Key)
-	}
-	return nil, nil, op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
+	return a, f, f.admit(call, f.isEnabled(call.Config))
 }
 
-// permits reports whether the caller may call the function. Any function may enqueue any job.
+// admit returns nil if the caller may call the function now.
+func (f *function) admit(call *op.Call, enabled bool) error {
+	switch permitted := f.permits(call); {
+	case permitted && !enabled:
+		return ErrDisabled.Msgf("The function %s is disabled.", f.Key)
+	case permitted:
+		return nil
+	case len(f.Permissions) == 0:
+		return op.ErrForbidden.Msgf("%s says nothing of who may call it, so only the workspace's own code can.", f.Key)
+	}
+	return op.ErrForbidden.Msgf("%s needs the permission %s.", f.Key, f.Permissions[0])
+}
+
+// permits reports whether the caller may call the function. Any function may enqueue any job, and send an actor
+// a command that has no access declaration.
 func (f *function) permits(call *op.Call) bool {
-	return f.AnyAuthenticatedUser || f.Kind == functionwire.Job && call.Parent != nil ||
+	forFunctions := f.Kind == functionwire.Job || len(f.Permissions) == 0 && (f.Kind == functionwire.Actor || f.Kind == functionwire.Saga)
+	return f.AnyAuthenticatedUser || forFunctions && call.Parent != nil ||
 		len(f.Permissions) > 0 && principals.Permits(call.Config, call.Caller, f.Permissions[0])
 }
 
@@ -62,7 +69,11 @@ func Permissions(snapshot *config.Snapshot) map[string][]string {
 	askers := map[string][]string{}
 	if a := part.In(snapshot); a != nil {
 		for _, f := range a.Functions {
-			for _, key := range slices.Concat(f.Permissions, f.EventPermissions) {
+			keys := slices.Concat(f.Permissions, f.EventPermissions)
+			for _, command := range f.Commands {
+				keys = append(keys, command.Permissions...)
+			}
+			for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 				askers[key] = append(askers[key], f.Key)
 			}
 		}

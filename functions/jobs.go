@@ -37,10 +37,8 @@ const (
 // ErrBadTiming reports a delay or a wait that is out of range.
 var ErrBadTiming = fault.Malformed("jobs.timing.invalid", "DelaySeconds is from 0 to a year, and WaitSeconds from 0 to 60.")
 
-func (a *active) addJob(f *function) (err error) {
-	if f.AnyAuthenticatedUser || len(f.Permissions) > 0 {
-		err = f.checkAccess()
-	}
+func (a *active) addJob(f *function) error {
+	err := f.checkOptionalAccess()
 	if f.Concurrency < 0 || f.Concurrency > MaxConcurrency {
 		err = fmt.Errorf("its concurrency must be from 1 to %d", MaxConcurrency)
 	}
@@ -155,17 +153,25 @@ func namedJob(ctx context.Context, call *op.Call, db pg.Querier) (jobs.Stored, e
 }
 
 func (m *Module) watch(ctx context.Context, call *op.Call, req jobwire.WatchRequest) (jobwire.Job, error) {
-	if !isWithin(req.WaitSeconds, MaxWait) {
-		return jobwire.Job{}, ErrBadTiming.New().At("WaitSeconds")
-	}
-	deadline := time.Now().Add(time.Duration(req.WaitSeconds * float64(time.Second)))
-	for poll := firstWatchPoll; ; poll = min(2*poll, maxWatchPoll) {
+	return Watch(ctx, req.WaitSeconds, func() (jobwire.Job, bool, error) {
 		job, err := namedJob(ctx, call, m.pool)
-		if err != nil || job.State.IsFinal() || req.Seen != "" && req.Seen != job.RowVersion || !time.Now().Before(deadline) {
-			return job.Job, err
+		return job.Job, job.State.IsFinal() || req.Seen != "" && req.Seen != job.RowVersion, err
+	})
+}
+
+// Watch reads something until it is ready, or for as long as a request's WaitSeconds says.
+func Watch[T any](ctx context.Context, seconds float64, read func() (_ T, ready bool, _ error)) (last T, _ error) {
+	if !isWithin(seconds, MaxWait) {
+		return last, ErrBadTiming.New().At("WaitSeconds")
+	}
+	deadline := time.Now().Add(time.Duration(seconds * float64(time.Second)))
+	for poll := firstWatchPoll; ; poll = min(2*poll, maxWatchPoll) {
+		last, ready, err := read()
+		if err != nil || ready || !time.Now().Before(deadline) {
+			return last, err
 		}
 		if err := txn.Sleep(ctx, min(poll, time.Until(deadline))); err != nil {
-			return job.Job, err
+			return last, err
 		}
 	}
 }

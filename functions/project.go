@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -109,8 +110,12 @@ func (m *Module) check(ctx context.Context, call *op.Call, req functionwire.Chec
 	} else if err != nil {
 		return result, err
 	}
-	c.epoch.Retire()
-	unfit := checkEnabledInvariants(part.With(call.Config, c.active))
+	defer c.epoch.Retire()
+	draft := part.With(call.Config, c.active)
+	if err = m.Review(call, draft)(ctx, m.pool); err != nil && fault.From(err) == nil {
+		return result, err
+	}
+	unfit := cmp.Or(fault.From(err), checkEnabledInvariants(draft))
 	result.Diagnostics = append(build.Diagnostics(functionwire.Error, unfit), result.Diagnostics...)
 	result.Passed, result.Functions = unfit == nil, c.Functions
 	return result, nil
@@ -165,7 +170,7 @@ func (m *Module) planRollback(ctx context.Context, call *op.Call) (section.Plan,
 		c.epoch.Retire()
 		return section.Plan{}, c.mistakes
 	}
-	return m.planActivation(call, call.Config, c), nil
+	return m.planActivation(ctx, call, call.Config, c)
 }
 
 func isActive(call *op.Call, id uuid.UUID) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/purlin/purlin/actors"
 	"github.com/purlin/purlin/api"
 	"github.com/purlin/purlin/attachments"
 	"github.com/purlin/purlin/attachments/content"
@@ -78,13 +79,15 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	records.Pipeline.Join(code)
 	code.MayGrow, files.MayStore, limits.Stores["Files"] = limits.MayGrow, limits.MayStore, content.Bytes
 	records.Dependents = append(records.Dependents, code)
+	sagas := actors.New(h.dispatcher, code, queue.Workers)
+	code.Review, queue.OtherClaims = sagas.Review, sagas.Claims
 	work := tasks.New(h.dispatcher, records)
 	feed.Owners, feed.Subscribers = append(feed.Owners, records, work), append(feed.Subscribers, functions.Subscriptions)
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole, tasks.UserOfRole)
 	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
 	h.dispatcher.Register(slices.Concat(
-		limits.Operations(), work.Operations(),
+		limits.Operations(), work.Operations(), sagas.Operations(),
 		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
 		labels.Operations(), remarks.Operations(), boards.New(runner, records, labels).Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
@@ -105,6 +108,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.background(code.RunSchedules)
 	h.background(limits.Run)
 	h.background(work.Run)
+	h.background(sagas.Run)
 	h.background(feed.Run)
 	h.background(func(ctx context.Context) {
 		if err := queue.Run(ctx); err != nil {

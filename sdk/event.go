@@ -89,7 +89,10 @@ func (t EventType[T]) Read(given eventwire.Event) (Event[T], error) {
 
 // OnEvent declares a trigger that runs for each event of a type, in order for one record.
 func OnEvent[T any](key string, of EventType[T], trigger func(context.Context, Event[T]) error, options ...Option) Function {
-	f := declare(key, functionwire.Trigger, options)
+	return onEvent(declare(key, functionwire.Trigger, options), of, trigger)
+}
+
+func onEvent[T any](f Function, of EventType[T], trigger func(context.Context, Event[T]) error) Function {
 	f.declared.Event = cmp.Or(of.Name, "?")
 	f.run = inBackground(func(ctx context.Context, input []byte) error {
 		var given eventwire.Event

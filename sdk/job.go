@@ -46,7 +46,7 @@ func inBackground(work func(ctx context.Context, input []byte) error) func(conte
 	}
 }
 
-// Retries sets how often a job or a trigger is tried in all, and the pause after the first failure,
+// Retries sets how often a job, a trigger or a saga's step is tried in all, and the pause after the first failure,
 // which then doubles up to an hour. The defaults are 10 and a second.
 func Retries(attempts int, firstPause time.Duration) Option {
 	return func(f *functionwire.Function) {

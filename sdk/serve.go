@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/purlin/purlin/sdk/actor"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 	"github.com/purlin/purlin/sdk/wire/link"
 )
@@ -41,7 +42,7 @@ func Serve(functions ...Function) {
 	peer := link.NewPeer(conn, bufio.NewReaderSize(conn, link.ReadBuffer))
 	link.ReserveHeap()
 	work := make(chan func())
-	var stoppable sync.Map // It holds the context.CancelFunc of each job and trigger that runs, by invocation.
+	var stoppable sync.Map // It holds the context.CancelFunc of each job, trigger and saga that runs, by invocation.
 	peer.Run(func(id uint64, request link.Message) {
 		if stopped, isStop := link.ReadStop(request.Head); isStop {
 			found, _ := stoppable.Load(stopped)
@@ -54,7 +55,7 @@ func Serve(functions ...Function) {
 		i := &invocation{Invoke: link.ReadInvoke(request.Head), peer: peer, id: id}
 		f := &functions[i.Function]
 		call := func() { i.run(context.Background(), f, request.Body) }
-		if f.declared.Kind == functionwire.Job || f.declared.Kind == functionwire.Trigger {
+		if kind := f.declared.Kind; kind == functionwire.Job || kind == functionwire.Trigger || kind == functionwire.Saga {
 			ctx, stop := context.WithCancel(context.Background())
 			stoppable.Store(id, stop)
 			call = func() {
@@ -111,6 +112,10 @@ func (i *invocation) run(ctx context.Context, f *Function, input []byte) {
 	result, err := f.run(ctx, input)
 	if err == nil {
 		answer = &link.Message{Body: result}
+		return
+	}
+	if panicked, ok := errors.AsType[*actor.PanicError](err); ok {
+		answer = new(link.Failure(link.Outcome{Panicked: true, Detail: fmt.Sprintf("%v\n%s", err, panicked.Stack)}))
 		return
 	}
 	_, unfit := errors.AsType[badArguments](err)

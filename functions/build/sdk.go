@@ -42,7 +42,7 @@ var sdk = sync.OnceValue(func() embedded {
 		return string(data)
 	}
 	_ = fs.WalkDir(purlin.Source, "sdk", func(name string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, "sdk/actor/pgstore/") { // That needs pgx.
 			e.files[name] = read(name)
 		}
 		return nil

@@ -117,6 +117,24 @@ func OfRecord(ctx context.Context, db pg.Querier, definitionID string, id uuid.U
 		id, definitionID, newest, limit))
 }
 
+// Position is a version of a stream, whose entries have its id as their record's.
+type Position struct {
+	ID      uuid.UUID
+	Version int64
+}
+
+// OfStreams returns the entries after each position, in the order of those and then by version.
+func OfStreams(ctx context.Context, db pg.Querier, contextID string, after []Position, limit int) ([]wire.LogEntry, error) {
+	ids, versions := make([]uuid.UUID, len(after)), make([]int64, len(after))
+	for i, p := range after {
+		ids[i], versions[i] = p.ID, p.Version
+	}
+	return collect(db.Query(ctx, `
+		SELECT `+columns+` FROM unnest($1::uuid[], $2::bigint[]) WITH ORDINALITY AS s (stream, reached, place), LATERAL (
+			SELECT * FROM purlin.changes WHERE record_id = stream AND version > reached AND context = $3 ORDER BY version LIMIT $4) c
+		ORDER BY place, version LIMIT $4`, pg.IDs(ids), versions, contextID, limit))
+}
+
 // Audit returns the entries that are not of records, from the id newest down. full is set if
 // they were too large for there to be limit of them.
 func Audit(ctx context.Context, db pg.Querier, req wire.AuditRequest, newest int64, limit int) (entries []wire.LogEntry, full bool, _ error) {

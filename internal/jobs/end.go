@@ -27,8 +27,12 @@ func (a *attempt) next() (jobwire.State, time.Duration) {
 	case a.outcome.Final || a.job.Attempt >= a.job.MaxAttempts:
 		return jobwire.Failed, 0
 	}
-	pause := float64(a.job.Backoff.Duration()) * math.Pow(2, float64(a.job.Attempt-1)) * (1 + rand.Float64()/5)
-	return jobwire.Queued, time.Duration(min(max(pause, float64(a.outcome.NotBefore)), float64(MaxBackoff)))
+	return jobwire.Queued, min(max(Pause(a.job.Backoff.Duration(), a.job.Attempt), a.outcome.NotBefore), MaxBackoff)
+}
+
+// Pause returns how long to wait after so many attempts have failed.
+func Pause(first time.Duration, attempts int) time.Duration {
+	return time.Duration(min(float64(first)*math.Pow(2, float64(attempts-1))*(1+rand.Float64()/5), float64(MaxBackoff)))
 }
 
 const endSQL = `

@@ -153,5 +153,9 @@ func (q *Queue) Sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return journal.Sweep(ctx, q.runner.Pool, unfinished...)
+	others, err := q.OtherClaims(ctx)
+	if err != nil {
+		return err
+	}
+	return journal.Sweep(ctx, q.runner.Pool, append(unfinished, others...)...)
 }

@@ -53,6 +53,9 @@ type Options struct {
 // Queue is a host's share of the background work.
 type Queue struct {
 	Options
+	// OtherClaims lists the unfinished work that is no job, but claims its writes as one does.
+	OtherClaims func(context.Context) ([]uuid.UUID, error)
+
 	dispatcher *op.Dispatcher
 	runner     *txn.Runner
 	host       string

@@ -119,3 +119,10 @@ func (l *Lookup) find(key *Key) (entry, bool, error) {
 func MayHave(ctx context.Context, db pg.Querier, id uuid.UUID) (found bool) {
 	return db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM purlin.journal WHERE id = $1)`, id).Scan(&found) != nil || found
 }
+
+// FindKnown queues MayHave for many keys. It reports each that has an entry.
+func FindKnown(batch *pgx.Batch, ids []uuid.UUID, known func(uuid.UUID)) {
+	if len(ids) > 0 {
+		batch.Queue(`SELECT id FROM purlin.journal WHERE id = ANY($1)`, pg.IDs(ids)).Query(pg.EachID(known))
+	}
+}

@@ -80,6 +80,8 @@ type Call struct {
 	Pass any
 	// Serve likewise answers with a file.
 	Serve Serve
+	// ReadOnly, if set, is the error for any write by a function that runs for this call.
+	ReadOnly *fault.Code
 
 	dispatcher *Dispatcher
 	params     []param
@@ -88,6 +90,7 @@ type Call struct {
 	unstored   bool
 	// attempt is set while the work of a keyed orchestrating operation runs.
 	attempt *attempt
+	relied  reliance
 	// step is set if Key is one of the parent's steps.
 	step     *step
 	received *arrival

@@ -29,7 +29,7 @@ func Receive[T any](c *Call, read func(body io.Reader) (received T, summary any,
 		if err != nil { // The body is spent, so no further try could mend it.
 			c.received.err = c.dispatcher.Explain(context.Background(), c, err)
 		} else {
-			c.deriveKey()
+			c.received.err = c.deriveKey()
 		}
 	}
 	received, _ = c.received.value.(T)

@@ -143,6 +143,8 @@ func (c *Call) admit() error {
 		return ErrBadKey
 	case c.depth > MaxDepth:
 		return ErrTooDeep
+	case c.Parent != nil && c.Parent.ReadOnly != nil && c.Operation.Journalled:
+		return c.Parent.ReadOnly
 	}
 	return nil
 }
@@ -180,7 +182,9 @@ func (d *Dispatcher) try(ctx context.Context, call *Call) ([]byte, error) {
 
 	var data []byte
 	if err = call.checkAccess(); err == nil {
-		call.deriveKey()
+		err = call.deriveKey()
+	}
+	if err == nil {
 		data, err = call.Operation.run(ctx, call)
 	}
 	// An error may come of an outdated snapshot too, such as a column that is gone.
@@ -205,9 +209,9 @@ func (c *Call) keyID() uuid.UUID {
 	return c.dispatcher.Hasher.Sum(nil, "key", c.Caller.ID, c.OperationKey)
 }
 
-func (c *Call) deriveKey() {
+func (c *Call) deriveKey() error {
 	if !c.Operation.Journalled || c.Key != nil || c.Operation.Streams && c.received == nil {
-		return
+		return nil
 	}
 	hasher, attempt := c.dispatcher.Hasher, c.parentAttempt()
 	fingerprint := func(body []byte) [16]byte {
@@ -216,7 +220,7 @@ func (c *Call) deriveKey() {
 	switch {
 	case c.OperationKey != "":
 		c.Key = &journal.Key{ID: c.keyID(), Fingerprint: fingerprint(c.Body)}
-	case attempt != nil && c.StepName != "":
+	case attempt != nil && (c.StepName != "" || attempt.byRoute):
 		c.step = attempt.takeStep(hasher.Sum(nil, "step", c.StepName, c.Method, c.Path))
 		c.Key = c.step.key
 	case attempt != nil:
@@ -226,6 +230,7 @@ func (c *Call) deriveKey() {
 	if attempt != nil {
 		c.Key.Claim, c.Key.Reads = attempt.claim, attempt.unstoredReads()
 	}
+	return c.checkStep()
 }
 
 // Admit passes a call through its operation's Gate.

@@ -6,10 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"encoding/json/jsontext"
-	"encoding/json/v2"
-
-	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/txn"
 )
@@ -20,16 +16,6 @@ const (
 	firstDuplicatePoll = 5 * time.Millisecond
 	maxDuplicatePoll   = 250 * time.Millisecond
 )
-
-// WarnWithheld marks a result that the caller may not see.
-var WarnWithheld = fault.Warning("security.resultWithheld", "The write is done, but you may not see its result now.")
-
-// stored is the receipt of an orchestrating operation. The result is the workspace's own and
-// cannot be filtered, so it is shown again only while its grounds hold.
-type stored struct {
-	Grounds grounds
-	Result  jsontext.Value
-}
 
 func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]byte, error)) ([]byte, error) {
 	if !c.Stoppable {
@@ -43,7 +29,7 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		return nil, err
 	}
 	if receipt != nil {
-		return c.replay(receipt)
+		return c.Replay(receipt)
 	}
 	c.attempt = &attempt{claim: claim, hasher: c.dispatcher.Hasher}
 	c.withReceipt = func(*txn.Tx) {}
@@ -59,7 +45,7 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		})
 		return result, err
 	}
-	if receipt, err = json.Marshal(stored{c.grounds(), result}); err != nil {
+	if receipt, err = c.ReceiptOf(result); err != nil {
 		return nil, err
 	}
 	var rival []byte // Our own result after a commit of unknown outcome, or that of an attempt that overtook us.
@@ -71,7 +57,7 @@ func (c *Call) orchestrate(ctx context.Context, work func(context.Context) ([]by
 		return tx.Journal.Complete(tx.Batch, claim, receipt)
 	})
 	if err == nil && rival != nil {
-		return c.replay(rival)
+		return c.Replay(rival)
 	}
 	return result, err
 }
@@ -116,18 +102,4 @@ func (c *Call) whileLeased(ctx context.Context, claim *journal.Claim, work func(
 		}
 	})
 	return work(ctx)
-}
-
-func (c *Call) replay(receipt []byte) ([]byte, error) {
-	var s stored
-	if err := json.Unmarshal(receipt, &s); err != nil {
-		return nil, err
-	}
-	c.Replayed = true
-	c.inherit(s.Grounds)
-	if !c.standsOn(s.Grounds) {
-		c.Warn(WarnWithheld.New())
-		return []byte("null"), nil
-	}
-	return s.Result, nil
 }

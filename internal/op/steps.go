@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/journal"
 )
 
@@ -16,14 +17,29 @@ import (
 type attempt struct {
 	claim  *journal.Claim
 	hasher *journal.Hasher
+	// byRoute is set if a write with no name is known by its route alone.
+	byRoute bool
 
 	mu       sync.Mutex
 	contents map[uuid.UUID]*occurrences
 	// unstored holds the reads that the next write is to store, and storedBytes counts them all.
 	unstored    []journal.Read
 	storedBytes int
-	// relied holds the ids of the definitions whose access decided something for the attempt.
-	relied map[string]bool
+}
+
+// ErrUnnamedWrite reports a write that could be taken for another.
+var ErrUnnamedWrite = fault.Refused("actors.step.unnamedWrite",
+	"A saga's step has made two writes by one route. Stage them in one sdk.NewWork, name each with sdk.Step, or make them two steps.")
+
+// KnowWritesByRoute is for background work whose next attempt may run other code, which writes other content. It can
+// then make only one write by each route, unless it names them.
+func (c *Call) KnowWritesByRoute() { c.attempt.byRoute = true }
+
+func (c *Call) checkStep() error {
+	if c.step != nil && c.step.attempt.byRoute && c.StepName == "" && c.step.number > 0 {
+		return ErrUnnamedWrite
+	}
+	return nil
 }
 
 type occurrences struct {

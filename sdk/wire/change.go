@@ -19,11 +19,12 @@ const (
 	SourceJob      Source = "Job"
 	SourceSchedule Source = "Schedule"
 	SourceTrigger  Source = "Trigger"
+	SourceSaga     Source = "Saga"
 )
 
 // Enum lists the sources.
 func (Source) Enum() []Source {
-	return []Source{SourceUser, SourceFunction, SourceSystem, SourceImport, SourceJob, SourceSchedule, SourceTrigger}
+	return []Source{SourceUser, SourceFunction, SourceSystem, SourceImport, SourceJob, SourceSchedule, SourceTrigger, SourceSaga}
 }
 
 // Origin says who made a change, and through what.

@@ -4,6 +4,7 @@ package wire
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -48,6 +49,12 @@ func (e *Error) Error() string {
 // Has reports whether any problem carries the code.
 func (e *Error) Has(code string) bool {
 	return slices.ContainsFunc(e.Problems, func(p Problem) bool { return p.Code == code })
+}
+
+// MayPass reports whether the error is one that another attempt need not meet.
+func (e *Error) MayPass() bool {
+	return e.Status >= http.StatusTooManyRequests ||
+		slices.ContainsFunc([]string{"security.concurrency.staleRowVersion", "security.idempotency.inProgress", "functions.failed"}, e.Has)
 }
 
 // Page is one page of a list. NextCursor is nil on the last page.

@@ -24,11 +24,13 @@ const (
 	Trigger    Kind = "Trigger"
 	Action     Kind = "Action"
 	Invariant  Kind = "Invariant"
+	Actor      Kind = "Actor"
+	Saga       Kind = "Saga"
 )
 
 // Enum lists the kinds.
 func (Kind) Enum() []Kind {
-	return []Kind{BeforeSave, Validation, Command, Endpoint, Job, Trigger, Action, Invariant}
+	return []Kind{BeforeSave, Validation, Command, Endpoint, Job, Trigger, Action, Invariant, Actor, Saga}
 }
 
 // Function is one declaration in a workspace's call of sdk.Serve. The tag option names what sets a member.
@@ -65,6 +67,9 @@ type Function struct {
 	Guards  []string `json:",omitzero" option:"sdk.Guards"`
 	Except  []string `json:",omitzero" option:"sdk.Except"`
 	Denials []Denial `json:",omitzero" option:"sdk.Denies"`
+
+	Commands    []ActorCommand `json:",omitzero" option:"sdk.ForCommand"`
+	IdleTimeout int64          `json:"IdleTimeoutMilliseconds,omitzero" option:"sdk.UnloadAfter"`
 
 	Attempts    int   `json:",omitzero" option:"sdk.Retries"`
 	Backoff     int64 `json:"BackoffMilliseconds,omitzero" option:"sdk.Retries"`

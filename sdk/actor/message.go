@@ -1,0 +1,114 @@
+package actor
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// message is a place in a mailbox, and then the context of its turn. That has the values and the end of the
+// asker's, and then the values of the system's.
+type message struct {
+	box  *mailbox
+	next *message
+	work work
+	// ctx is nil if nobody waits for the outcome. Otherwise done is closed once err is set.
+	ctx  context.Context //nolint:containedctx // It travels with the message.
+	done chan struct{}
+	err  error
+	over atomic.Bool
+
+	// Most handlers never wait, so what it takes to cancel one is made only when that is first needed.
+	prepared    atomic.Bool
+	prepare     sync.Once
+	cancellable context.Context //nolint:containedctx // This is a context.
+	cancelCause context.CancelCauseFunc
+}
+
+// work is what a turn does.
+type work interface {
+	do(ctx context.Context) error
+}
+
+type workFunc func(ctx context.Context) error
+
+func (f workFunc) do(ctx context.Context) error { return f(ctx) }
+
+type turnKey struct{}
+
+// turnIn returns the message whose turn ctx comes from, or nil.
+func turnIn(ctx context.Context) *message {
+	m, _ := ctx.Value(turnKey{}).(*message)
+	return m
+}
+
+// SystemOf returns the system whose handler, step or subscriber was given ctx. In a host it is nil.
+func SystemOf(ctx context.Context) *System {
+	if m := turnIn(ctx); m != nil {
+		return m.box.system
+	}
+	return nil
+}
+
+func (m *message) parent() context.Context {
+	if m.ctx == nil {
+		return context.Background()
+	}
+	return m.ctx
+}
+
+func (m *message) real() context.Context {
+	m.prepare.Do(func() {
+		m.cancellable, m.cancelCause = context.WithCancelCause(m.parent())
+		if m.prepared.Store(true); m.over.Load() {
+			m.cancelCause(nil)
+		}
+	})
+	return m.cancellable
+}
+
+func (m *message) Deadline() (time.Time, bool) { return m.parent().Deadline() }
+func (m *message) Done() <-chan struct{}       { return m.real().Done() }
+
+func (m *message) Err() error {
+	if !m.prepared.Load() && !m.over.Load() && m.parent().Err() == nil {
+		return nil
+	}
+	return m.real().Err()
+}
+
+func (m *message) Value(key any) any {
+	if key == (turnKey{}) {
+		return m
+	} else if value := m.real().Value(key); value != nil {
+		return value
+	}
+	return m.box.system.Context.Value(key)
+}
+
+func (m *message) cancel(cause error) {
+	m.real()
+	m.cancelCause(cause)
+}
+
+// run skips a message whose asker has given up.
+func (m *message) run() (err error) {
+	if m.Err() != nil {
+		return context.Cause(m)
+	}
+	defer contain(&err)
+	return m.work.do(m)
+}
+
+func (m *message) finish(err error) {
+	if m.over.Store(true); m.prepared.Load() {
+		m.cancelCause(nil)
+	}
+	if m.done != nil {
+		m.err = err
+		close(m.done)
+	} else if err != nil {
+		m.box.system.report("a message to an actor has failed", m.box.stream, err)
+	}
+}
