@@ -5,7 +5,8 @@ export interface Schemas {
   APIKeyRequest: { ExpiresAt?: string; Name: string };
   ActionRequest: { Id?: string; Ids?: Array<string>; Input?: unknown; Query?: Schemas["Match"] | null; RowVersion?: string };
   ActionResult: { Message?: string; Open?: Schemas["RecordLink"] | null; Skipped?: number };
-  Activity: { ActorId: string; At: string; Comment?: Schemas["Comment"] | null; CorrelationId: string; Cursor: string; Data?: unknown; File?: Schemas["Attachment"] | null; Function?: string; OnBehalfOfId?: string; Resource?: Schemas["Resource"] | null; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger"; Type: string; Version: number };
+  Activity: { ActorId: string; At: string; Comment?: Schemas["Comment"] | null; CorrelationId: string; Cursor: string; Data?: unknown; File?: Schemas["Attachment"] | null; Function?: string; OnBehalfOfId?: string; Resource?: Schemas["Resource"] | null; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga"; Type: string; Version: number };
+  ActorCommand: { AnyAuthenticatedUser?: boolean; Arguments?: unknown; Creates?: boolean; Name: string; Permissions?: Array<string> };
   AddRequest: { Announce?: boolean; Import?: boolean; Names?: Array<string>; Owner: Schemas["Resource"]; SourceCreatedAt?: string; SourceCreatedBy?: string };
   AddRequest2: { AfterItemId?: string; BeforeItemId?: string; Cycle?: string; Description?: string; DueAt?: string; Id?: string; Parent?: string; Record?: Schemas["RecordSave"] | null; Status?: string; Subject?: string; Target?: Schemas["TargetRef"] | null; Values?: { [key: string]: unknown }; WithActions?: boolean };
   Admission: { Status?: string; Target?: string; When?: string };
@@ -25,13 +26,14 @@ export interface Schemas {
   BuildSource: { Active: boolean; CreatedAt: string; CreatedBy: string; Diagnostics?: Array<Schemas["Diagnostic"]>; Failed: boolean; Files?: { [key: string]: string }; Functions?: Array<Schemas["Function"]>; Id: string };
   BulkRequest: { DefinitionVersion?: string; Items: Array<Schemas["Item2"]> };
   BulkResult: { Items: Array<Schemas["ItemResult"]> };
+  CancelRequest: { Force?: boolean; Reason: string };
   CandidatesRequest: { Archived?: "Exclude" | "Include" | "Only"; Count?: boolean; Cursor?: string; Filter?: string; Id?: string; Include?: Array<string>; Level?: number | null; Limit?: number; Params?: { [key: string]: unknown }; Search?: string; Select?: Array<string>; Sort?: Array<string>; Tree?: Schemas["Tree"] | null; Under?: string; Values?: { [key: string]: unknown }; WithActions?: boolean };
   Capabilities: { Actions?: Array<"View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign">; DefinitionVersion: string; Fields?: Array<Schemas["Capability"]>; ManualOrder: boolean; Search?: Array<string>; Statements?: Array<string>; Tags: boolean; Tree: boolean };
   Capabilities2: { ActiveUploads: number; Checksum: string; FileTypePolicyHash: string; FileTypePolicyVersion: number; FileTypeRules?: Array<Schemas["TypeRule"]>; IdleSeconds: number; LifetimeSeconds: number; MaxActiveUploads: number; MaxFileSize: number; MaxParallelParts: number; MaxReservedBytes: number; PartSize: number; ReservedBytes: number; RetryAfterSeconds?: number; Storage: string };
   Capability: { Filter: boolean; Include: boolean; Path: string; Sort: boolean; Target?: string; Type?: "String" | "Text" | "Markdown" | "Integer" | "Decimal" | "Boolean" | "Json" | "Date" | "Time" | "DateTime" | "Select" | "MultiSelect" | "Money" | "Address" | "Reference" | "User" | "Role" | "Group" | "Responsibility" | "File" | "Table" | "InverseReference" };
-  CatalogEntry: { AlsoArchived?: boolean; AnyAuthenticatedUser?: boolean; Arguments?: unknown; Attempts?: number; BackoffMilliseconds?: number; Concurrency?: number; Denials?: Array<Schemas["Denial"]>; Description?: string; DisabledByDefault?: boolean; Enabled: boolean; Entity?: string; Event?: string; EventPermissions?: Array<string>; Except?: Array<string>; File: string; FunctionWrites?: boolean; Guards?: Array<string>; Id?: string; Inbound?: Schemas["Inbound"]; Key: string; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant"; Line: number; Name?: string; On?: Array<"Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert">; Permissions?: Array<string>; Reads?: Array<string>; ReadsById?: Array<string>; Schedules?: Array<Schemas["Schedule"]>; Scope?: "Global" | "Record" | "Selection" | "Collection"; TimeoutMilliseconds?: number; Usage?: "Growth" | "Neutral" | "ReducesUsage" };
+  CatalogEntry: { AlsoArchived?: boolean; AnyAuthenticatedUser?: boolean; Arguments?: unknown; Attempts?: number; BackoffMilliseconds?: number; Commands?: Array<Schemas["ActorCommand"]>; Concurrency?: number; Denials?: Array<Schemas["Denial"]>; Description?: string; DisabledByDefault?: boolean; Enabled: boolean; Entity?: string; Event?: string; EventPermissions?: Array<string>; Except?: Array<string>; File: string; FunctionWrites?: boolean; Guards?: Array<string>; Id?: string; IdleTimeoutMilliseconds?: number; Inbound?: Schemas["Inbound"]; Key: string; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant" | "Actor" | "Saga"; Line: number; Name?: string; On?: Array<"Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert">; Permissions?: Array<string>; Reads?: Array<string>; ReadsById?: Array<string>; Schedules?: Array<Schemas["Schedule"]>; Scope?: "Global" | "Record" | "Selection" | "Collection"; TimeoutMilliseconds?: number; Usage?: "Growth" | "Neutral" | "ReducesUsage" };
   CatalogEntry2: { Code: string; Meaning: string; Operations?: Array<string>; Status: number };
-  Change: { ActorId: string; At: string; Changes?: { [key: string]: Schemas["FieldChange"] }; CorrelationId: string; Function?: string; Kind: "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert"; OnBehalfOfId?: string; Reason?: string; RowVersion: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" };
+  Change: { ActorId: string; At: string; Changes?: { [key: string]: Schemas["FieldChange"] }; CorrelationId: string; Function?: string; Kind: "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert"; OnBehalfOfId?: string; Reason?: string; RowVersion: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga" };
   CheckRequest: { Files?: { [key: string]: string } };
   CheckResult: { Diagnostics?: Array<Schemas["Diagnostic"]>; Functions?: Array<Schemas["Function"]>; Passed: boolean };
   Choice: { DisplayName?: string; Key: string; NeedsComment?: boolean };
@@ -78,12 +80,14 @@ export interface Schemas {
   DueDateRequest: { DueAt?: string; RowVersion: string };
   Effect: { Field: string; Value: string; When?: string };
   Enqueued: { JobId: string };
-  Entry: { Action: string; ActorId: string; At: string; Changes?: Array<Schemas["PropertyChange"]>; Comment?: string; CorrelationId: string; From?: "Idle" | "InProgress" | "Paused" | "Blocked" | "Postponed" | "Completed" | "Cancelled"; Function?: string; OnBehalfOfId?: string; Outcome?: Schemas["Label"] | null; Override?: Schemas["Override"] | null; PerformerWorkerId?: string; Queue?: string; Reason?: Schemas["Label"] | null; RowVersion: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger"; State: "Idle" | "InProgress" | "Paused" | "Blocked" | "Postponed" | "Completed" | "Cancelled" };
+  Entry: { Action: string; ActorId: string; At: string; Changes?: Array<Schemas["PropertyChange"]>; Comment?: string; CorrelationId: string; From?: "Idle" | "InProgress" | "Paused" | "Blocked" | "Postponed" | "Completed" | "Cancelled"; Function?: string; OnBehalfOfId?: string; Outcome?: Schemas["Label"] | null; Override?: Schemas["Override"] | null; PerformerWorkerId?: string; Queue?: string; Reason?: Schemas["Label"] | null; RowVersion: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga"; State: "Idle" | "InProgress" | "Paused" | "Blocked" | "Postponed" | "Completed" | "Cancelled" };
   Envelope: { Data?: unknown; Errors?: Array<Schemas["Problem"]>; Success: boolean; Warnings?: Array<Schemas["Problem"]> };
-  Event: { ActorId: string; At: string; CorrelationId: string; Cursor: string; Data?: unknown; Function?: string; OnBehalfOfId?: string; Resource?: Schemas["Resource"] | null; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger"; Type: string; Version: number };
+  Event: { At: string; Data?: unknown; Name: string; Origin: Schemas["Origin"]; Version: number };
+  Event2: { ActorId: string; At: string; CorrelationId: string; Cursor: string; Data?: unknown; Function?: string; OnBehalfOfId?: string; Resource?: Schemas["Resource"] | null; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga"; Type: string; Version: number };
   Explanation: { Actions?: Array<Schemas["Verdict2"]>; Fields?: Array<Schemas["FieldVerdict"]>; GroupIds?: Array<string>; RoleIds?: Array<string> };
   ExportRequest: { Archived?: "Exclude" | "Include" | "Only"; Filter?: string; Format?: "Csv" | "Xlsx" | "JsonLines"; Labels?: boolean; Params?: { [key: string]: unknown }; Search?: string; Select?: Array<string>; Sort?: Array<string>; Tree?: Schemas["Tree"] | null };
-  Feed: { Access: string; HasMore: boolean; Items: Array<Schemas["Event"]>; NextCursor: string };
+  Failure: { Code?: string; Reason: string };
+  Feed: { Access: string; HasMore: boolean; Items: Array<Schemas["Event2"]>; NextCursor: string };
   Field: { AssignCreator?: boolean; Computed?: string; Currency?: string; Default?: unknown; DisplayName?: string; EditRoles?: Array<string>; EditableWhen?: string; Eligible?: string; Fields?: Array<Schemas["Field"]>; Hierarchy?: Array<string>; Id?: string; Key: string; MaxLength?: number; Maximum?: unknown; Minimum?: unknown; Options?: Array<Schemas["Option"]>; Pattern?: string; ReadOnly?: boolean; Required?: boolean; RequiredWhen?: string; Scale?: number | null; Schema?: unknown; Semantic?: "TimeZone"; Series?: Schemas["Series"] | null; Single?: boolean; Target?: string; Type: "String" | "Text" | "Markdown" | "Integer" | "Decimal" | "Boolean" | "Json" | "Date" | "Time" | "DateTime" | "Select" | "MultiSelect" | "Money" | "Address" | "Reference" | "User" | "Role" | "Group" | "Responsibility" | "File" | "Table" | "InverseReference"; Unique?: boolean; Via?: string; ViewRoles?: Array<string> };
   FieldChange: { New?: unknown; Old?: unknown };
   FieldVerdict: { Field: string; Reason: string; Visible: boolean };
@@ -93,7 +97,7 @@ export interface Schemas {
   FinishRequest: { Code: string; Flow: string; Issuer?: string; State: string };
   Form: { Changes?: Array<Schemas["Effect"]>; DisplayName?: string; Fields?: Array<Schemas["Field"]>; Id?: string; Key: string; RowVersion?: string; Rules?: Array<Schemas["Rule"]>; Statements?: Array<Schemas["NamedStatement"]>; Uniques?: Array<Schemas["Index"]> };
   Formats: { DateFormat: string; Locale: string; TimeFormat: string; TimeZone: string };
-  Function: { AlsoArchived?: boolean; AnyAuthenticatedUser?: boolean; Arguments?: unknown; Attempts?: number; BackoffMilliseconds?: number; Concurrency?: number; Denials?: Array<Schemas["Denial"]>; Description?: string; DisabledByDefault?: boolean; Entity?: string; Event?: string; EventPermissions?: Array<string>; Except?: Array<string>; File: string; FunctionWrites?: boolean; Guards?: Array<string>; Id?: string; Inbound?: Schemas["Inbound"]; Key: string; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant"; Line: number; Name?: string; On?: Array<"Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert">; Permissions?: Array<string>; Reads?: Array<string>; ReadsById?: Array<string>; Schedules?: Array<Schemas["Schedule"]>; Scope?: "Global" | "Record" | "Selection" | "Collection"; TimeoutMilliseconds?: number; Usage?: "Growth" | "Neutral" | "ReducesUsage" };
+  Function: { AlsoArchived?: boolean; AnyAuthenticatedUser?: boolean; Arguments?: unknown; Attempts?: number; BackoffMilliseconds?: number; Commands?: Array<Schemas["ActorCommand"]>; Concurrency?: number; Denials?: Array<Schemas["Denial"]>; Description?: string; DisabledByDefault?: boolean; Entity?: string; Event?: string; EventPermissions?: Array<string>; Except?: Array<string>; File: string; FunctionWrites?: boolean; Guards?: Array<string>; Id?: string; IdleTimeoutMilliseconds?: number; Inbound?: Schemas["Inbound"]; Key: string; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant" | "Actor" | "Saga"; Line: number; Name?: string; On?: Array<"Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert">; Permissions?: Array<string>; Reads?: Array<string>; ReadsById?: Array<string>; Schedules?: Array<Schemas["Schedule"]>; Scope?: "Global" | "Record" | "Selection" | "Collection"; TimeoutMilliseconds?: number; Usage?: "Growth" | "Neutral" | "ReducesUsage" };
   Grant: { Allow?: Array<string>; Roles?: Array<string>; To?: Array<"Creator" | "Owner" | "Responsible" | "Performer" | "Dispatcher" | "Pool" | "Worker" | "Reporter"> };
   Group: { ExtendedData?: { [key: string]: string }; Id?: string; Name: string; RowVersion?: string };
   GroupKey: { Bucket?: "Day" | "Week" | "Month" | "Quarter" | "Year"; Field: string };
@@ -118,13 +122,13 @@ export interface Schemas {
   ItemResult: { Errors?: Array<Schemas["Problem"]>; Id?: string; Outcome: "Created" | "Updated" | "Unchanged" | "Archived" | "Refused"; RowVersion?: string };
   Job: { Arguments?: unknown; Attempt: number; CreatedAt: string; FailureCode?: string; FinishedAt?: string | null; Id: string; Kind: "Job" | "Trigger" | "Webhook"; MaxAttempts: number; Name: string; Origin: Schemas["Origin"]; Progress?: Schemas["Progress"] | null; RowVersion: string; RunAt: string; Schedule?: string; Slot?: string; State: "Queued" | "Running" | "Succeeded" | "Failed" | "Cancelled"; TimeoutSeconds: number };
   Joined: { Body?: unknown; Path: string };
-  KindTerms: { DefaultTimeoutMilliseconds: number; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant"; MaxTimeoutMilliseconds: number; Options?: Array<string> };
+  KindTerms: { DefaultTimeoutMilliseconds: number; Kind: "BeforeSave" | "Validation" | "Command" | "Endpoint" | "Job" | "Trigger" | "Action" | "Invariant" | "Actor" | "Saga"; MaxTimeoutMilliseconds: number; Options?: Array<string> };
   Label: { DisplayName?: string; Key: string };
   LifecycleRequest: { DefinitionVersion?: string; Reason: string; RowVersion: string; WithActions?: boolean };
   LinkRef: { Board?: string; Direction?: "Outgoing" | "Incoming"; ItemId?: string; Relation?: string };
   LinkRequest: { Links?: Array<Schemas["LinkRef"]>; RowVersion: string; WithActions?: boolean };
   LinkRequest2: { Code: string; Flow: string; Issuer?: string; Password: string; State: string };
-  LogEntry: { ActorId: string; At: string; Context: string; CorrelationId: string; Cursor: string; Depth?: number; Detail?: unknown; Function?: string; Kind: string; OnBehalfOfId?: string; Quiet?: boolean; Reason?: string; RecordId?: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger"; Version?: number };
+  LogEntry: { ActorId: string; At: string; Context: string; CorrelationId: string; Cursor: string; Depth?: number; Detail?: unknown; Function?: string; Kind: string; OnBehalfOfId?: string; Quiet?: boolean; Reason?: string; RecordId?: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga"; Version?: number };
   LogLine: { At: string; Level: string; Text: string };
   LoginRequest: { DeviceToken?: string; Password: string; UserNameOrEmail: string };
   Match: { Archived?: "Exclude" | "Include" | "Only"; Filter?: string; Params?: { [key: string]: unknown }; Search?: string; Tree?: Schemas["Tree"] | null };
@@ -144,7 +148,7 @@ export interface Schemas {
   Option: { DisplayName?: string; Key: string };
   Option2: { Action: string; Choices?: Array<Schemas["Choice"]>; Code?: string; Enabled: boolean; Message?: string; ReasonRequired?: boolean };
   Options: { Commands?: Array<Schemas["Option2"]>; Context: "Required" | "Optional" | "None"; Contexts?: Array<string>; DueAt: "Required" | "Optional" | "None"; InputRowVersion?: string; Postponement?: Schemas["Postponement"] | null; RowVersion: string; Subject: "Required" | "Optional" | "None"; WorkingRowVersion?: string };
-  Origin: { ActorId: string; CorrelationId: string; Function?: string; OnBehalfOfId?: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" };
+  Origin: { ActorId: string; CorrelationId: string; Function?: string; OnBehalfOfId?: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga" };
   Outline: { DisplayName?: string; Key: string; Mode: "Direct" | "Queue"; Queues?: Array<string> };
   Outline2: { DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
   Override: { Assigned: number; Limit: number };
@@ -165,6 +169,7 @@ export interface Schemas {
   PageDefinition2: { Items: Array<Schemas["Definition2"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageDirectoryEntry: { Items: Array<Schemas["DirectoryEntry"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageEntry: { Items: Array<Schemas["Entry"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageEvent: { Items: Array<Schemas["Event"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageForm: { Items: Array<Schemas["Form"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageGroup: { Items: Array<Schemas["Group"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageInvariantEntry: { Items: Array<Schemas["InvariantEntry"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -192,6 +197,7 @@ export interface Schemas {
   PageScheduleStatus: { Items: Array<Schemas["ScheduleStatus"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageSecret: { Items: Array<Schemas["Secret"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageSetting: { Items: Array<Schemas["Setting"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageStream: { Items: Array<Schemas["Stream"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageTag: { Items: Array<Schemas["Tag"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageTagged: { Items: Array<Schemas["Tagged"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageTask: { Items: Array<Schemas["Task"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -270,6 +276,7 @@ export interface Schemas {
   Rule: { Check: string; Code: string; Field?: string; Message: string };
   Run: { Answer?: string; Attempt?: number; BuildId?: string; Detail?: string; Errors?: Array<Schemas["RunError"]>; FailureCode: string; Id: string; JobId?: string; Kind: string; Log?: Array<Schemas["LogLine"]>; Milliseconds: number; Name: string; Origin: Schemas["Origin"]; StartedAt: string; Status?: number };
   RunError: { Code: string; DefinitionId?: string; Field?: string; FieldId?: string; Message?: string };
+  Saga: { Attempts: number; Failure?: Schemas["Failure"]; NextAt?: string | null; Problem?: Schemas["Failure"] | null; Result?: unknown; Status: "Running" | "Compensating" | "Completed" | "Failed"; Step?: string; Undoing?: boolean; Waiting?: Schemas["Waiting"] };
   SaveDraftRequest: { Files?: { [key: string]: string }; RowVersion: string };
   Schedule: { Arguments?: unknown; Cron: string; Job: string; Key?: string; MaxMissed?: number; Missed?: "Once" | "Skip" | "All"; Overlap?: "Wait" | "Skip" | "Allow"; TimeZone?: string };
   ScheduleStatus: { Disabled: boolean; InCode: boolean; LastJobId?: string | null; LastJobState?: "Queued" | "Running" | "Succeeded" | "Failed" | "Cancelled"; LastSlot?: string | null; NextSlot?: string | null; Paused: boolean; Schedule: Schemas["Schedule"] };
@@ -281,6 +288,7 @@ export interface Schemas {
   Setting: { Enabled: boolean; Id?: string };
   Settings: { DateFormat?: string; Locale?: string; Requires?: Schemas["Requires"]; TimeFormat?: string; TimeZone?: string };
   Slots: { Slots?: Array<string>; TimeZone: string };
+  Standing: { Failure?: Schemas["Failure"]; Result?: unknown; Status: "Running" | "Compensating" | "Completed" | "Failed"; Step?: string; Undoing?: boolean; Waiting?: Schemas["Waiting"] };
   StartRequest: { RedirectUri?: string };
   StartRequest2: { Announce?: boolean; Field?: string; Id?: string; Key: string; MediaType?: string; Name: string; OwnerContext: string; OwnerId?: string; OwnerKind?: string; Roles?: Array<string>; Sha256?: string; Size: number; SourceCreatedAt?: string; SourceCreatedBy?: string; Upsert?: boolean };
   Started: { AuthorizationUrl: string; Flow: string };
@@ -291,6 +299,7 @@ export interface Schemas {
   Stays: { Items: Array<Schemas["TimedStay"]>; Seconds?: { [key: string]: number } };
   Step: { DefinitionVersion?: string; Entity: string; Id?: string; Kind: "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Assert"; Reason?: string; RowVersion?: string; StepId: string; Values?: { [key: string]: unknown } };
   StepResult: { Actions?: Array<"View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign">; ArchivedAt?: string | null; CreatedAt?: string; CreatedBy?: string; DisplayName?: string; Id: string; Included?: { [key: string]: Array<Schemas["Record"]> }; Number?: string; ReadOnly?: Array<string>; RowVersion: string; StepId: string; UpdatedAt?: string; UpdatedBy?: string; Values?: { [key: string]: unknown } };
+  Stream: { CreatedAt: string; CreatedBy: string; Id: string; Saga?: Schemas["Saga"] | null; Type: string; UpdatedAt: string; Version: number };
   Surface: { Contract: number; Functions?: Array<Schemas["CatalogEntry"]>; GoMod: string; Kinds?: Array<Schemas["KindTerms"]>; Operations?: Array<Schemas["Operation"]>; Packages?: { [key: string]: string }; Permissions?: Array<string>; Roles?: Array<string>; Schema: string; Secrets?: Array<string>; Variables?: Array<string> };
   Tag: { CreatedAt: string; CreatedBy: string; Name: string };
   TagRepair: { ItemId?: string; Managed?: Array<string>; Names?: Array<string>; RowVersion: string; SourceKey?: string };
@@ -325,6 +334,7 @@ export interface Schemas {
   Verdict2: { Action: "View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign"; Allowed: boolean; Denials?: Array<Schemas["Problem"]>; Reason: string; Statements?: Array<Schemas["StatementVerdict"]> };
   VersionRequest: { RowVersion: string };
   Versioned: { RowVersion: string };
+  Waiting: { For?: string; Until?: string };
   Webhook: { Attempts?: number; BackoffSeconds?: number; Context?: string; Description?: string; Disabled?: boolean; Headers?: { [key: string]: string }; IncludeRecord?: boolean; Key?: string; Secrets?: Array<string>; TimeoutSeconds?: number; Types?: Array<string>; Url: string; UserId: string };
   Worker: { DisplayName?: string; Id: string; Inactive?: boolean; Profile?: string; UserId: string };
   Workload: { Assigned: number; DisplayName?: string; Executing: number; Overloaded: boolean; Postponed: number; Profile: Schemas["Profile"]; WorkerId: string };
@@ -337,6 +347,20 @@ export interface Operations {
   "actions.launch": { args: { key: string; body: Schemas["ActionRequest"] }; result: Schemas["ActionResult"] };
   /** List what has happened to a resource, newest first */
   "activity.list": { args: { OwnerKind?: string; OwnerContext?: string; OwnerId?: string; Types?: string; Limit?: number; Cursor?: string }; result: Schemas["PageActivity"] };
+  /** Get how a saga stands, or wait for its end */
+  "actors.outcome": { args: { type: string; id: string; WaitSeconds?: number }; result: Schemas["Standing"] };
+  /** Send a command to an actor or a saga. The result is its reply */
+  "actors.ask": { args: { type: string; id: string; command: string; body: unknown }; result: unknown };
+  /** List the streams of actors and sagas, newest first */
+  "streams.list": { args: { Type?: string; Status?: "Running" | "Compensating" | "Completed" | "Failed"; Stuck?: boolean; Limit?: number; Cursor?: string }; result: Schemas["PageStream"] };
+  /** Get a stream. For a saga, it says what that waits for or why it has failed */
+  "streams.get": { args: { type: string; id: string }; result: Schemas["Stream"] };
+  /** Make a saga fail. Its steps are undone, unless Force ends it at once */
+  "sagas.cancel": { args: { type: string; id: string; body: Schemas["CancelRequest"] }; result: Schemas["None"] };
+  /** Read a stream's events, oldest first. A cursor is a version */
+  "streams.events": { args: { type: string; id: string; Limit?: number; Cursor?: string }; result: Schemas["PageEvent"] };
+  /** Have a saga try to go on now, instead of after its pause */
+  "sagas.resume": { args: { type: string; id: string }; result: Schemas["None"] };
   /** List the files that were found damaged */
   "attachments.damaged": { args: { Limit?: number; Cursor?: string }; result: Schemas["PageAttachment"] };
   /** Remove a file that is deleted or no longer used, without waiting 30 days */
@@ -996,6 +1020,13 @@ export const routes = {
   "actions.global": "GET /actions",
   "actions.launch": "POST /actions/{key} key",
   "activity.list": "GET /activity",
+  "actors.outcome": "GET /actors/{type}/{id}",
+  "actors.ask": "POST /actors/{type}/{id}/{command} key",
+  "streams.list": "GET /admin/actors",
+  "streams.get": "GET /admin/actors/{type}/{id}",
+  "sagas.cancel": "POST /admin/actors/{type}/{id}/cancel key",
+  "streams.events": "GET /admin/actors/{type}/{id}/events",
+  "sagas.resume": "POST /admin/actors/{type}/{id}/resume key",
   "attachments.damaged": "GET /admin/attachments/damaged",
   "attachments.purge": "DELETE /admin/attachments/{id} key",
   "attachments.verify": "POST /admin/attachments/{id}/verify",
