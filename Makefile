@@ -48,6 +48,7 @@ lint: $(LINTER) $(PACKAGES)
 	cd bench && ../$(LINTER) run ./...
 	cd bench/pocketbase && ../../$(LINTER) run ./...
 	cd bench/river && ../../$(LINTER) run ./...
+	cd bench/actors && ../../$(LINTER) run ./...
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
@@ -57,6 +58,7 @@ $(LINTER):
 bench: build
 	@scripts/need postgres wrk ps
 	cd bench/pocketbase && go build -o ../../bin/bench-pocketbase .
+	cd bench/actors && go build -o ../../bin/bench-actors .
 	cd bench/river && go build -o ../../bin/bench-river .
 	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)

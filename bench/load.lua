@@ -91,7 +91,20 @@ local function command(path, state)
   }
 end
 
+local function add(actors, by, keyed)
+  return {
+    request = function()
+      local path = "/api/workspace/actors/counter/" .. actors .. "-" .. random(actors) .. "/add"
+      return http("POST", path, users[sent % #users + 1], '{"By":' .. by .. "}", keyed)
+    end,
+    check = function(body) return match(body, '"Data":[1-9]%d*,') end,
+  }
+end
+
 local works = {
+  addToMany = add(1000, 1, true),
+  addToOne = add(1, 1, true),
+  readMany = add(1000, 0, false),
   task = createTask(function() return '"Definition":"repair","Queue":"flow"' end),
   visit = createTask(function()
     return '"Definition":"visit","Queue":"other","Context":{"Entity":"customer","Id":"' .. customers[random(#customers)] .. '"},"Input":{"address":"3 Mill Lane","size":2}'

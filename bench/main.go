@@ -23,7 +23,7 @@ var (
 	rounds      = flag.Int("rounds", 5, "measurements of each figure, of which the median counts")
 	ticketCount = flag.Int("tickets", 100_000, "tickets to start with")
 	recordCount = flag.Int("records", 1_000_000, "records of the larger collection, in the comparison of sizes")
-	onlySystems = flag.String("systems", "pocketbase,purlin,pgbench,footprint,bulk,scale,access,live,jobs,files,comments,transfer,boards,tasks", "what to measure")
+	onlySystems = flag.String("systems", "pocketbase,purlin,pgbench,footprint,bulk,scale,access,live,jobs,files,comments,transfer,boards,tasks,actors", "what to measure")
 	onlyWorks   = flag.String("works", "empty,get,page,call,keyedcall,update,create,hook", "kinds of work to measure")
 	onlyConns   = flag.String("connections", "32,1", "numbers of connections, from 32 and 1")
 )
@@ -80,6 +80,7 @@ func run(dir string) error {
 	}{
 		{"pgbench", measureFloor}, {"footprint", measureFootprint}, {"bulk", measureBulk}, {"scale", measureScale}, {"access", measureAccess}, {"live", measureLive},
 		{"jobs", measureJobs}, {"files", measureFiles}, {"transfer", measureTransfers}, {"comments", measureComments}, {"boards", measureBoards}, {"tasks", measureTasks},
+		{"actors", measureActors},
 	} {
 		if chosen(onlySystems, part.name) {
 			if err := part.measure(r, dir); err != nil {

@@ -171,9 +171,10 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/actor"
 	"workspace/schema"
 )
-` + officeActions + `
+` + officeActions + officeSaga + `
 func main() {
 	anyone := sdk.AnyAuthenticatedUser()
 	sdk.Serve(append(actions(),
@@ -185,6 +186,8 @@ func main() {
 		sdk.Endpoint("guarded", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}), sdk.Permission("office.reveal")),
 		sdk.Job("idle", func(context.Context, struct{ Text *string }) error { return nil }, sdk.Permission("office.reveal")),
 		sdk.Validation("check", schema.DealEntity, check),
+		sdk.Saga(errands, sdk.Permission("office.reveal")),
+		sdk.Actor(clerks, sdk.Permission("office.reveal")),
 	)...)
 }
 

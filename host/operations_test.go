@@ -61,6 +61,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	commentSamples,
 	boardSamples,
 	taskSamples,
+	actorSamples,
 }
 
 // samples gives a request for each operation. Sent in this order by the owner, each must succeed,

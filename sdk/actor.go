@@ -39,7 +39,8 @@ func hostActors[S any](f Function, of *actor.Type[S]) Function {
 	for _, info := range of.Commands() {
 		command := functionwire.ActorCommand{AnyAuthenticatedUser: f.declared.AnyAuthenticatedUser, Permissions: f.declared.Permissions}
 		if i := slices.IndexFunc(exceptions, func(c functionwire.ActorCommand) bool { return c.Name == info.Name }); i >= 0 {
-			command, exceptions = exceptions[i], slices.Delete(exceptions, i, i+1)
+			command = exceptions[i]
+			exceptions = slices.Delete(exceptions, i, i+1)
 		}
 		var err error
 		command.Name, command.Creates = info.Name, info.Creates

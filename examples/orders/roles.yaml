@@ -3,4 +3,4 @@
   Permissions: [orders.credit]
 - Id: sales
   Name: Sales
-  Permissions: [orders.credit]
+  Permissions: [orders.credit, orders.fulfil]

@@ -122,12 +122,12 @@ func TestAFailedTurnDiscardsItsBatch(t *testing.T) {
 	ctx, store := t.Context(), &faulty{}
 	ref := must(start(t, Options{Store: store}, typ).CreateWithID(ctx, typ, "a", add(1)))
 	for want, then := range map[string]func(*Turn[tally]) error{
-		"boom":              func(*Turn[tally]) error { return errBoom },
-		"panic: in handler": func(*Turn[tally]) error { panic("in handler") },
-		"runtime.Goexit":    func(*Turn[tally]) error { runtime.Goexit(); return nil },
-		"does not declare":  func(turn *Turn[tally]) error { turn.Raise(undeclared{}); return nil },
-		"cannot be stored":  func(turn *Turn[tally]) error { turn.Raise(unstorable{math.NaN()}); return nil },
-		"only a saga":       func(turn *Turn[tally]) error { turn.Complete(1); return nil },
+		"boom":                    func(*Turn[tally]) error { return errBoom },
+		"panic in actor_test.go:": func(turn *Turn[tally]) error { return errors.New(turn.State.Notes[0]) },
+		"runtime.Goexit":          func(*Turn[tally]) error { runtime.Goexit(); return nil },
+		"does not declare":        func(turn *Turn[tally]) error { turn.Raise(undeclared{}); return nil },
+		"cannot be stored":        func(turn *Turn[tally]) error { turn.Raise(unstorable{math.NaN()}); return nil },
+		"only a saga":             func(turn *Turn[tally]) error { turn.Complete(1); return nil },
 		"larger than 1 MiB": func(turn *Turn[tally]) error {
 			turn.Raise(noted{[]string{strings.Repeat("x", MaxEventSize)}})
 			return nil

@@ -4,10 +4,13 @@
 package schema
 
 import (
-	"github.com/google/uuid"
-	"github.com/purlin/purlin/sdk"
-	"github.com/shopspring/decimal"
 	"time"
+
+	"github.com/google/uuid"
+	"github.com/shopspring/decimal"
+
+	"github.com/purlin/purlin/sdk"
+	"github.com/purlin/purlin/sdk/wire/boardwire"
 )
 
 // CustomerEntity reads and writes the records of customer.
@@ -80,6 +83,27 @@ type OrderLinesRow struct {
 	Amount   *decimal.Decimal `purlin:"amount"`
 }
 
+// PaymentEntity reads and writes the records of payment.
+var PaymentEntity = sdk.NewEntity[Payment]("payment")
+
+// Payment is a record of the definition payment.
+type Payment struct {
+	ID          uuid.UUID    `json:"Id,omitzero"`
+	RowVersion  string       `json:",omitzero"`
+	Number      string       `json:",omitzero"`
+	DisplayName string       `json:",omitzero"`
+	CreatedAt   time.Time    `json:",omitzero"`
+	CreatedBy   string       `json:",omitzero"`
+	UpdatedAt   time.Time    `json:",omitzero"`
+	UpdatedBy   string       `json:",omitzero"`
+	ArchivedAt  *time.Time   `json:"ArchivedAt"`
+	Included    sdk.Included `json:"-"`
+
+	Order  uuid.UUID       `purlin:"order"`
+	Amount decimal.Decimal `purlin:"amount"`
+	Note   string          `purlin:"note"`
+}
+
 // ProductEntity reads and writes the records of product.
 var ProductEntity = sdk.NewEntity[Product]("product")
 
@@ -100,5 +124,40 @@ type Product struct {
 	Name        string          `purlin:"name"`
 	Description *string         `purlin:"description"`
 	Price       decimal.Decimal `purlin:"price"`
+	Stock       *int64          `purlin:"stock"`
 	OnSale      *bool           `purlin:"on_sale"`
+}
+
+// ShippingBoard reads and moves the items of shipping.
+var ShippingBoard = sdk.NewBoard[ShippingItem]("shipping")
+
+// The statuses of shipping.
+const (
+	ShippingBoardPacking = "packing"
+	ShippingBoardShipped = "shipped"
+)
+
+// ShippingItem is an item of the board shipping.
+type ShippingItem struct {
+	ID          uuid.UUID         `json:"Id,omitzero"`
+	RowVersion  string            `json:",omitzero"`
+	Number      string            `json:",omitzero"`
+	DisplayName string            `json:",omitzero"`
+	CreatedAt   time.Time         `json:",omitzero"`
+	CreatedBy   string            `json:",omitzero"`
+	UpdatedAt   time.Time         `json:",omitzero"`
+	UpdatedBy   string            `json:",omitzero"`
+	ArchivedAt  *time.Time        `json:"ArchivedAt"`
+	Included    sdk.Included      `json:"-"`
+	Status      string            `json:",omitzero"`
+	Cycle       string            `json:",omitzero"`
+	Run         int64             `json:",omitzero"`
+	EnteredAt   time.Time         `json:",omitzero"`
+	ClosedAt    *time.Time        `json:"ClosedAt"`
+	Target      *boardwire.Target `json:",omitzero"`
+
+	Subject     *string    `purlin:"Subject"`
+	Description *string    `purlin:"Description"`
+	DueAt       *time.Time `purlin:"DueAt"`
+	Parent      *uuid.UUID `purlin:"Parent"`
 }

@@ -1,0 +1,1 @@
+- { Key: packing, DisplayName: Pack an order, Mode: Queue, Context: Required, Contexts: [order] }

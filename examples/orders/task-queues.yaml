@@ -1,0 +1,1 @@
+- { Key: warehouse, DisplayName: Warehouse, Definitions: [packing], Profiles: [packer] }

@@ -1,0 +1,1 @@
+- { Key: packer, MaxExecuting: 1 }
