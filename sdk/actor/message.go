@@ -2,6 +2,7 @@ package actor
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,9 +14,9 @@ type message struct {
 	box  *mailbox
 	next *message
 	work work
-	// ctx is nil if nobody waits for the outcome. Otherwise done is closed once err is set.
+	// ctx is nil if nobody waits for the outcome. err is set before over is.
 	ctx  context.Context //nolint:containedctx // It travels with the message.
-	done chan struct{}
+	done atomic.Pointer[chan struct{}]
 	err  error
 	over atomic.Bool
 
@@ -102,13 +103,33 @@ func (m *message) run() (err error) {
 }
 
 func (m *message) finish(err error) {
+	m.err = err
 	if m.over.Store(true); m.prepared.Load() {
 		m.cancelCause(nil)
 	}
-	if m.done != nil {
-		m.err = err
-		close(m.done)
-	} else if err != nil {
+	if done := m.done.Load(); done != nil {
+		close(*done)
+	} else if err != nil && m.ctx == nil {
 		m.box.system.report("a message to an actor has failed", m.box.stream, err)
+	}
+}
+
+// outcome waits for the end of the turn, or of the asker's context. A turn that stores nothing is
+// mostly over once the asker has let others run, which costs far less than going to sleep and being woken.
+func (m *message) outcome(stores bool) error {
+	if !stores {
+		if runtime.Gosched(); m.over.Load() {
+			return m.err
+		}
+	}
+	done := make(chan struct{})
+	if m.done.Store(&done); m.over.Load() {
+		return m.err
+	}
+	select {
+	case <-done:
+		return m.err
+	case <-m.ctx.Done():
+		return context.Cause(m.ctx)
 	}
 }

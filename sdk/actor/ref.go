@@ -100,22 +100,17 @@ func (r Ref[S]) visit(ctx context.Context, work func(context.Context, *cell[S]) 
 }
 
 // await posts a message, and waits for the end of its turn.
-func (b *mailbox) await(ctx context.Context, m *message) error {
-	m.ctx, m.done = ctx, make(chan struct{})
-	end, err := beginWait(turnIn(ctx), b, m)
+func (c *cell[S]) await(ctx context.Context, m *message) error {
+	m.ctx = ctx
+	end, err := beginWait(turnIn(ctx), &c.mailbox, m)
 	if err != nil {
 		return err
 	}
 	defer end()
-	if err := b.post(ctx, m); err != nil {
+	if err := c.post(ctx, m); err != nil {
 		return err
 	}
-	select {
-	case <-m.done:
-		return m.err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return m.outcome(!c.table.typ.inMemory)
 }
 
 // current returns the cell that the actor has now, if it has one.

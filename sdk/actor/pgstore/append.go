@@ -47,6 +47,7 @@ const (
 )
 
 type appending struct {
+	ctx context.Context //nolint:containedctx // It travels with the append.
 	actor.Stream
 	expected int64
 	records  []actor.Record
@@ -58,7 +59,7 @@ var errApart = errors.New("pgstore: the group has rolled back")
 
 // Append implements [actor.Store].
 func (s *Store) Append(ctx context.Context, stream actor.Stream, expected int64, records []actor.Record) error {
-	a, size, err := &appending{Stream: stream, expected: expected, records: records}, 0, errApart
+	a, size, err := &appending{ctx: ctx, Stream: stream, expected: expected, records: records}, 0, errApart
 	for _, record := range records {
 		size += len(record.Data)
 	}
@@ -71,17 +72,20 @@ func (s *Store) Append(ctx context.Context, stream actor.Stream, expected int64,
 		a.stored = false
 		err = s.insert(ctx, []*appending{a})
 	}
-	if failure(err).Code == uniqueViolation || err == nil && !a.stored {
+	if err == nil && !a.stored || err != nil && failure(err).Code == uniqueViolation {
 		return actor.ErrConflict
 	}
 	return err
 }
 
 func (s *Store) appendGroup(group []*appending) error {
+	if len(group) == 1 {
+		return s.insert(group[0].ctx, group)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), sharedTimeout)
 	defer cancel()
 	err := s.insert(ctx, group)
-	if len(group) > 1 && failure(err).SeverityUnlocalized == "ERROR" { // Only an ERROR is a certain rollback.
+	if err != nil && failure(err).SeverityUnlocalized == "ERROR" { // Only an ERROR is a certain rollback.
 		return errApart
 	}
 	return err
