@@ -19,6 +19,7 @@ import (
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/jobs"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/usage"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	MasterKey   string
 	// SessionLifetime, if zero, is principals.DefaultSessionLifetime.
 	SessionLifetime time.Duration
+	// PasswordCost is lowered by tests, which would otherwise spend half their time hashing. No flag sets it.
+	PasswordCost principals.Cost
 	// TrustedProxies are the addresses whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 	// WebhookNetworks are those that webhooks may reach beside the public internet, also without TLS.

@@ -53,6 +53,6 @@ func ResetPassword(ctx context.Context, options Options, login, password string)
 		return err
 	}
 	return maintain(ctx, options, true, func(h *Host, runner *txn.Runner, _ []int64) error {
-		return principals.New(&op.Dispatcher{Runner: runner, Clock: h.Clock}, 0).ResetPassword(ctx, login, password)
+		return principals.New(&op.Dispatcher{Runner: runner, Clock: h.Clock}, 0, principals.DefaultCost).ResetPassword(ctx, login, password)
 	})
 }

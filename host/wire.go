@@ -54,7 +54,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	}
 
 	secrets.Register(store, keyring, h.Log)
-	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime))
+	people := principals.New(h.dispatcher, cmp.Or(h.SessionLifetime, principals.DefaultSessionLifetime), cmp.Or(h.PasswordCost, principals.DefaultCost))
 	h.dispatcher.ServiceUser = people.ServiceUser
 	formats := settings.New(store)
 	records := entity.New(runner, h.Clock)

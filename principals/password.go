@@ -29,16 +29,19 @@ const (
 	costFormat = "m=%d,t=%d,p=%d"
 )
 
-// cost is stored with each hash, so that it can be raised without locking anyone out.
-type cost struct {
-	kibibytes, passes uint32
-	threads           uint8
+// Cost is that of hashing a password. It is stored with each hash, so that it can be raised without locking anyone out.
+type Cost struct {
+	Kibibytes, Passes uint32
+	Threads           uint8
 }
 
-var currentCost = cost{kibibytes: 19 << 10, passes: 2, threads: 1}
+// DefaultCost is every host's, but for those of tests.
+var DefaultCost = Cost{Kibibytes: 19 << 10, Passes: 2, Threads: 1}
 
 // noPassword stands in where there is no account or no password, so that the answer takes as long.
-var noPassword = writeHash(currentCost, make([]byte, saltSize), make([]byte, hashSize))
+func (m *Module) noPassword() string {
+	return writeHash(m.cost, make([]byte, saltSize), make([]byte, hashSize))
+}
 
 func checkPassword(member, password string) *fault.Error {
 	if n := utf8.RuneCountInString(password); n < MinPasswordLength || n > MaxPasswordLength {
@@ -47,8 +50,8 @@ func checkPassword(member, password string) *fault.Error {
 	return nil
 }
 
-func derive(password string, c cost, salt []byte) string {
-	return writeHash(c, salt, argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.passes, c.kibibytes, c.threads, hashSize))
+func derive(password string, c Cost, salt []byte) string {
+	return writeHash(c, salt, argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.Passes, c.Kibibytes, c.Threads, hashSize))
 }
 
 // hashPassword checks a new password, and hashes it when its turn comes.
@@ -58,14 +61,14 @@ func (m *Module) hashPassword(ctx context.Context, call *op.Call, member, passwo
 	}
 	salt := make([]byte, saltSize)
 	rand.Read(salt)
-	err := m.hashing.do(ctx, sourceOf(call), func() error { hash = derive(password, currentCost, salt); return nil })
+	err := m.hashing.do(ctx, sourceOf(call), func() error { hash = derive(password, m.cost, salt); return nil })
 	return hash, err
 }
 
 // writeHash uses the PHC string format.
-func writeHash(c cost, salt, hash []byte) string {
+func writeHash(c Cost, salt, hash []byte) string {
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$"+costFormat+"$%s$%s", argon2.Version, c.kibibytes, c.passes, c.threads, encode(salt), encode(hash))
+	return fmt.Sprintf("$argon2id$v=%d$"+costFormat+"$%s$%s", argon2.Version, c.Kibibytes, c.Passes, c.Threads, encode(salt), encode(hash))
 }
 
 func passwordMatches(password, stored string) (bool, error) {
@@ -73,8 +76,8 @@ func passwordMatches(password, stored string) (bool, error) {
 	if len(parts) != 6 {
 		return false, errors.New("a stored password hash is not in the PHC format")
 	}
-	var c cost
-	_, costErr := fmt.Sscanf(parts[3], costFormat, &c.kibibytes, &c.passes, &c.threads)
+	var c Cost
+	_, costErr := fmt.Sscanf(parts[3], costFormat, &c.Kibibytes, &c.Passes, &c.Threads)
 	salt, saltErr := base64.RawStdEncoding.DecodeString(parts[4])
 	if err := errors.Join(costErr, saltErr); err != nil {
 		return false, fmt.Errorf("read a stored password hash: %w", err)

@@ -41,6 +41,7 @@ type Module struct {
 	dispatcher      *op.Dispatcher
 	pool            *pgxpool.Pool
 	sessionLifetime time.Duration
+	cost            Cost
 	callers         callerCache
 	hashing         *turns
 	// discovered holds what each issuer says of itself, as a discovery.
@@ -48,8 +49,8 @@ type Module struct {
 }
 
 // New makes the module, and registers its parts of the configuration.
-func New(dispatcher *op.Dispatcher, sessionLifetime time.Duration) *Module {
-	m := &Module{dispatcher: dispatcher, pool: dispatcher.Runner.Pool, sessionLifetime: sessionLifetime, hashing: newTurns()}
+func New(dispatcher *op.Dispatcher, sessionLifetime time.Duration, cost Cost) *Module {
+	m := &Module{dispatcher: dispatcher, pool: dispatcher.Runner.Pool, sessionLifetime: sessionLifetime, cost: cost, hashing: newTurns()}
 	store := dispatcher.Runner.Config
 	config.Register(store, RolesPart, loadRoles)
 	config.Register(store, providersPart, loadProviders)

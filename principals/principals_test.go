@@ -17,6 +17,9 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
+// realHashes leaves the cost of hashing to the host, as its program does.
+func realHashes(o *host.Options) { o.PasswordCost = principals.Cost{} }
+
 func login(c *Client, name, password string) *Answer {
 	return c.Post("auth/login", Values{"UserNameOrEmail": name, "Password": password})
 }
@@ -60,7 +63,7 @@ func TestWrongNameAndWrongPasswordLookTheSame(t *testing.T) {
 
 func TestNoCredentialIsStoredAsItIs(t *testing.T) {
 	t.Parallel()
-	ws := New(t)
+	ws := New(t, realHashes)
 	ws.Key("k").Post("admin/users", Values{"UserName": "ann", "Password": Password}).OK()
 	token := ws.Key("l").SignIn("ann", Password).Token
 	for _, table := range []string{"users", "tokens", "changes", "journal"} {
@@ -68,7 +71,7 @@ func TestNoCredentialIsStoredAsItIs(t *testing.T) {
 			Equal(t, 0, ws.DB.Int(`SELECT count(*) FROM purlin.`+table+` r WHERE strpos(r::text, $1) + strpos(r::text, encode($1::bytea, 'hex')) > 0`, secret))
 		}
 	}
-	Equal(t, 2, ws.DB.Int(`SELECT count(DISTINCT password_hash) FROM purlin.users WHERE password_hash LIKE '$argon2id$v=19$%'`))
+	Equal(t, 2, ws.DB.Int(`SELECT count(DISTINCT password_hash) FROM purlin.users WHERE password_hash LIKE '$argon2id$v=19$m=19456,t=2,p=1$%'`))
 }
 
 func TestEverySpellingIsOneAccount(t *testing.T) {

@@ -72,7 +72,7 @@ func (m *Module) login(ctx context.Context, call *op.Call, req principalwire.Log
 	if !value.IsStorable(req.UserNameOrEmail) {
 		return session, ErrBadLogin
 	}
-	login, userID, stored := value.Fold(req.UserNameOrEmail), "", noPassword
+	login, userID, stored := value.Fold(req.UserNameOrEmail), "", m.noPassword()
 	err := m.hashing.do(ctx, sourceOf(call), func() error {
 		err := m.pool.QueryRow(ctx, `
 			SELECT id, password_hash FROM purlin.users
@@ -143,7 +143,7 @@ func (m *Module) proveSelf(ctx context.Context, call *op.Call, member, password 
 	const query = `SELECT COALESCE(max(password_hash), $2) FROM purlin.users WHERE id = $1`
 	stored, wrong := "", ErrWrongPassword.New().At(member)
 	failure := m.hashing.do(ctx, sourceOf(call), func() error {
-		if err := m.pool.QueryRow(ctx, query, call.Caller.ID, noPassword).Scan(&stored); err != nil {
+		if err := m.pool.QueryRow(ctx, query, call.Caller.ID, m.noPassword()).Scan(&stored); err != nil {
 			return err
 		}
 		return m.try(ctx, guess{account: "user " + call.Caller.ID, source: tokenSubject(call.Caller.Token), known: true}, password, stored, wrong)
@@ -157,7 +157,7 @@ func (m *Module) proveSelf(ctx context.Context, call *op.Call, member, password 
 			return nil, err
 		}
 		var current string
-		if err := tx.DB().QueryRow(ctx, query, e.ID, noPassword).Scan(&current); err != nil || current != stored {
+		if err := tx.DB().QueryRow(ctx, query, e.ID, m.noPassword()).Scan(&current); err != nil || current != stored {
 			return nil, cmp.Or[error](err, wrong)
 		}
 		e.keptSession = call.Caller.Token

@@ -37,7 +37,7 @@ func proxied(t *testing.T) (*Workspace, *stillClock) {
 	t.Helper()
 	clock := &stillClock{}
 	clock.seconds.Store(time.Now().Unix())
-	return New(t, func(o *host.Options) {
+	return New(t, realHashes, func(o *host.Options) {
 		o.Clock, o.TrustedProxies = clock.now, []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("10.0.0.0/8")}
 	}), clock
 }

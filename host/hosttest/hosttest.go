@@ -14,6 +14,7 @@ import (
 
 	"github.com/purlin/purlin/host"
 	"github.com/purlin/purlin/internal/pgtest"
+	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/sdk/wire/entitywire"
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/workspace"
@@ -36,6 +37,7 @@ func New(t testing.TB, options ...func(*host.Options)) *Workspace {
 	t.Helper()
 	url := pgtest.Database(t)
 	defaults := host.Options{DatabaseURL: url, MasterKey: secrets.NewMasterKey(), OwnerPassword: Password}
+	defaults.PasswordCost = principals.Cost{Kibibytes: 8, Passes: 1, Threads: 1}
 	defaults.Functions.GoCommand = os.Getenv("TEST_GO_COMMAND") // See scripts/go-once.
 	w := start(t, defaults, options)
 	w.DB, w.Client = pgtest.Open(t, url), w.SignIn("owner", Password)
