@@ -95,11 +95,12 @@ func (e *execution) execute(stop <-chan struct{}, input []byte) ([]byte, error) 
 	gateway := invocation.Gateway
 	invocation.Stop, invocation.Log = stop, e.note
 	invocation.Gateway = func(ctx context.Context, asked link.Call, body []byte) link.Message {
-		if asked.Method == link.ReportProgress {
+		switch {
+		case asked.Method == link.ReportProgress:
 			return e.report(ctx, body)
-		} else if asked.Method == link.ReadCollection && e.collection != nil {
+		case asked.Method == link.ReadCollection && e.collection != nil:
 			return e.collection.serve(ctx, body)
-		} else if asked.Method == link.ReadStream && e.stream != nil {
+		case asked.Method == link.ReadStream && e.stream != nil:
 			return e.serveStream(ctx, asked.Path, body)
 		}
 		ctx, cancel := until(ctx, stop)

@@ -103,8 +103,8 @@ func (f *faulty) Load(ctx context.Context, stream Stream, after int64) iter.Seq2
 				return
 			}
 		}
-		for record := range f.MemoryStore.Load(ctx, stream, after) {
-			if f.loaded.Add(1); !yield(record, nil) {
+		for record, err := range f.MemoryStore.Load(ctx, stream, after) {
+			if f.loaded.Add(1); !yield(record, err) {
 				return
 			}
 		}
@@ -114,8 +114,8 @@ func (f *faulty) Load(ctx context.Context, stream Stream, after int64) iter.Seq2
 // names returns those of a stream's events, less "saga.".
 func (f *faulty) names(typeName, id string) string {
 	var names []string
-	for record := range f.MemoryStore.Load(context.Background(), Stream{typeName, id}, 0) {
-		names = append(names, strings.TrimPrefix(record.Name, "saga."))
+	for record, err := range f.MemoryStore.Load(context.Background(), Stream{typeName, id}, 0) {
+		names = append(names, strings.TrimPrefix(must(record, err).Name, "saga."))
 	}
 	return strings.Join(names, " ")
 }

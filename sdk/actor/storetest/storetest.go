@@ -150,7 +150,8 @@ func (s suite) longStream() {
 		s.is(nil, s.add(one, 1000*i, names...))
 	}
 	s.equal(numbered(0, strings.Fields(strings.Repeat("a ", 4000))...), s.load(one, 0))
-	for range s.store.Load(s.Context(), one, 0) {
+	for _, err := range s.store.Load(s.Context(), one, 0) {
+		s.is(nil, err)
 		break // A reader may stop early.
 	}
 }
