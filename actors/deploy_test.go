@@ -7,6 +7,7 @@ import (
 	. "github.com/purlin/purlin/host/hosttest"
 	"github.com/purlin/purlin/internal/pgtest"
 	"github.com/purlin/purlin/sdk/actor"
+	"github.com/purlin/purlin/sdk/wire/actorwire"
 )
 
 const unreadable = "actors.streams.unreadable"
@@ -39,6 +40,19 @@ func TestADeployThatCannotReadWhatIsStoredIsRefused(t *testing.T) {
 	ended(ws.Client, "late")
 	ws.Apply(without).OK()
 	Equal(t, []any{count{1, 1}, []string{"late", "a"}}, []any{Data[count](ws.Post(add, nil)), listed(ws.Client, "Type=script")})
+}
+
+func TestARenamedSagaKeepsItsStepKeys(t *testing.T) {
+	ws := newApp(t)
+	start(ws.Client, "a", "key")
+	before := until(t, ws.Client, "a", triedOften)
+	ws.Apply(source(t, `[script]("script")`, `[script]("play")`, `sdk.Saga(scripts,`, `sdk.Saga(scripts, sdk.ID("script"),`)).OK()
+	tried := until(t, ws.Client, "a", triedOften).Attempts
+	after := until(t, ws.Client, "a", func(s actorwire.Saga) bool {
+		ws.Post("admin/actors/play/a/resume", nil).OK()
+		return s.Attempts > tried+1
+	})
+	Equal(t, before.Problem, after.Problem)
 }
 
 func TestMistakesInDeclarationsFailTheBuild(t *testing.T) {

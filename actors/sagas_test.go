@@ -134,6 +134,14 @@ func TestWhatIsTriedUntilItSucceeds(t *testing.T) {
 	ws.Post("admin/actors/script/run/resume", nil).Fails(409, "actors.saga.finished")
 }
 
+func TestARefusalThatIsMarkedTransientFailsNoStep(t *testing.T) {
+	ws := newApp(t)
+	start(ws.Client, "a", "notYet")
+	saga := until(t, ws.Client, "a", func(s actorwire.Saga) bool { return triedOften(s) || s.Status.IsFinal() })
+	Equal(t, actor.StatusRunning, saga.Status)
+	Equal(t, true, saga.Problem != nil && strings.Contains(saga.Problem.Reason, "Not yet."))
+}
+
 func TestACancelInMidStepUndoesThatStepToo(t *testing.T) {
 	ws := newApp(t)
 	meeting := NewMeeting(t)

@@ -51,7 +51,7 @@ func hostActors[S any](f Function, of *actor.Type[S]) Function {
 		mistakes = append(mistakes, fmt.Errorf("sdk.ForCommand takes one of the type's commands, once, and only an access declaration; see the one for %q", exception.Name))
 	}
 	f.fault = errors.Join(mistakes...)
-	f.run = (&hosted[S]{of: of, idle: cmp.Or(time.Duration(f.declared.IdleTimeout)*time.Millisecond, actor.DefaultIdleTimeout)}).run
+	f.run = (&hosted[S]{of: of, id: f.declared.ID, idle: cmp.Or(time.Duration(f.declared.IdleTimeout)*time.Millisecond, actor.DefaultIdleTimeout)}).run
 	return f
 }
 

@@ -21,6 +21,7 @@ const maxUnreadable = 20
 // hosted runs the turns of one type of actor for the host.
 type hosted[S any] struct {
 	of      *actor.Type[S]
+	id      string
 	idle    time.Duration
 	shelved shelf[*resident[S]]
 }
@@ -63,7 +64,7 @@ func (h *hosted[S]) take(ctx context.Context, turn link.Turn) (result link.TurnR
 	}
 	r.next, r.proposed = turn.Next, result.Records
 	h.shelved.put(turn.ID, r, h.idle)
-	if turn.Phase != link.Handle && actor.IsTransient(err) && refusalIn(err) == nil {
+	if refusal := refusalIn(err); turn.Phase != link.Handle && actor.IsTransient(err) && (refusal == nil || !refusal.MayPass()) {
 		err = &Error{Status: http.StatusServiceUnavailable, Problems: []wire.Problem{{Code: "functions.unavailable", Message: err.Error()}}}
 	}
 	return result, err
@@ -89,7 +90,7 @@ func (h *hosted[S]) recall(ctx context.Context, turn link.Turn) (r *resident[S],
 	}
 	if r == nil || r.Version() > turn.Version || r.Version() == turn.Version && r.stamp != turn.Stamp {
 		r = &resident[S]{Machine: actor.NewMachine(h.of, turn.ID)}
-		r.WholeReasons = true
+		r.WholeReasons, r.TypeID = true, h.id
 	}
 	source := gatewaySource{upTo: turn.Version}
 	if r.stamp = turn.Stamp; err == nil && r.Version() < turn.Version {

@@ -130,7 +130,7 @@ func (m *Machine[S]) Perform(ctx context.Context) (_ []Record, err error) {
 		return nil, nil
 	}
 	step, turn := m.saga.steps[m.saga.Step], m.newTurn()
-	key := strings.Join([]string{m.typ.name, m.id, step.id, fmt.Sprint(m.saga.Undoing)}, "\x00")
+	key := strings.Join([]string{cmp.Or(m.TypeID, m.typ.name), m.id, step.id, fmt.Sprint(m.saga.Undoing)}, "\x00")
 	ctx = context.WithValue(ctx, stepKey{}, uuid.NewSHA1(uuid.NameSpaceOID, []byte(key)).String())
 	if m.saga.Undoing {
 		if step.undo != nil { // Newer code may have dropped it.

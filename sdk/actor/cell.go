@@ -117,8 +117,11 @@ func (c *cell[S]) noteLife() {
 	c.alive.Store(c.machine.version > 0 && !c.machine.Standing().Status.IsFinal())
 }
 
-// present loads the actor, and returns nil if it can take a message.
+// present loads the actor, and returns nil if it can take a message. A saga that it loads goes on, whatever becomes of the message.
 func (c *cell[S]) present(ctx context.Context) error {
+	if !c.loaded && c.machine.typ.IsSaga() {
+		defer c.wake()
+	}
 	switch err := c.load(ctx); {
 	case err != nil || c.alive.Load():
 		return err

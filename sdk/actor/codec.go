@@ -1,10 +1,15 @@
 package actor
 
 import (
+	"cmp"
+	textual "encoding"
 	"encoding/json"
 	"encoding/json/jsontext"
 	jsonv2 "encoding/json/v2"
 	"errors"
+	"fmt"
+	"reflect"
+	"slices"
 )
 
 // reading is how package json reads, but for two things. A member that the Go type lacks is refused, or a renamed
@@ -19,6 +24,38 @@ var reading = jsonv2.JoinOptions(json.DefaultOptionsV1(), jsonv2.RejectUnknownMe
 		return err
 	}),
 ))
+
+// readsItself reports whether a type has its own way to be read from JSON.
+func readsItself(t reflect.Type) bool {
+	return slices.ContainsFunc([]reflect.Type{
+		reflect.TypeFor[json.Unmarshaler](), reflect.TypeFor[jsonv2.UnmarshalerFrom](), reflect.TypeFor[textual.TextUnmarshaler](),
+	}, reflect.PointerTo(t).Implements)
+}
+
+func isHidden(field reflect.StructField) bool {
+	return !field.IsExported() && (!field.Anonymous || field.Type.Kind() != reflect.Struct)
+}
+
+// findHidden fails for a type with a field that JSON would silently leave out, unless its tag asks for that.
+func findHidden(t reflect.Type, seen map[reflect.Type]bool) (err error) {
+	if seen[t] || readsItself(t) {
+		return nil
+	}
+	switch seen[t] = true; t.Kind() {
+	case reflect.Map, reflect.Pointer, reflect.Slice, reflect.Array:
+		return findHidden(t.Elem(), seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if field.Tag.Get("json") == "-" {
+				continue
+			} else if isHidden(field) {
+				return fmt.Errorf("JSON leaves out the field %s of %v; export it", field.Name, t)
+			}
+			err = cmp.Or(err, findHidden(field.Type, seen))
+		}
+	}
+	return err
+}
 
 func encode(value any) ([]byte, error) { return json.Marshal(value) }
 

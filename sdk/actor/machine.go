@@ -17,6 +17,8 @@ const MaxReason = 512
 type Machine[S any] struct {
 	// WholeReasons leaves it to the user to cut reasons to MaxReason, as a host does once it has masked them.
 	WholeReasons bool
+	// TypeID stands for the type's name in each [StepKey], where the name can change.
+	TypeID string
 
 	typ     *Type[S]
 	id      string
@@ -39,7 +41,9 @@ func (m *Machine[S]) State() S { return m.state }
 
 func (m *Machine[S]) stream() Stream { return Stream{m.typ.name, m.id} }
 
-func (m *Machine[S]) reset() { *m = Machine[S]{WholeReasons: m.WholeReasons, typ: m.typ, id: m.id} }
+func (m *Machine[S]) reset() {
+	*m = Machine[S]{WholeReasons: m.WholeReasons, TypeID: m.TypeID, typ: m.typ, id: m.id}
+}
 
 // Apply changes the state by records that have been stored. After an error the machine is empty again.
 //

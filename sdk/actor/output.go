@@ -47,10 +47,20 @@ func (l *listener) send(ctx context.Context, output Output) {
 }
 
 // Listen returns a channel of the actor's outputs from now on. It is closed when ctx ends, or the actor does.
-// Until then it must be read, and the actor stays in memory.
+// Until then it must be read, and the actor stays in memory. It fails as [System.Get] does.
 func (r Ref[S]) Listen(ctx context.Context) (<-chan Output, error) {
 	l := &listener{outputs: make(chan Output, outputBuffer), left: make(chan struct{})}
-	err := r.reach(func(c *cell[S]) error { return c.listen(ctx, l) })
+	err := r.reach(func(c *cell[S]) error {
+		if c.alive.Load() {
+			return c.listen(ctx, l)
+		}
+		return c.await(ctx, &message{work: workFunc(func(turn context.Context) error {
+			if err := c.present(turn); err != nil {
+				return err
+			}
+			return c.listen(ctx, l)
+		})})
+	})
 	if err != nil {
 		return nil, err
 	}

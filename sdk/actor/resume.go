@@ -54,9 +54,6 @@ func (r Ref[S]) visitSaga(ctx context.Context, look func(*cell[S])) error {
 		} else if err := c.present(ctx); err != nil && !errors.Is(err, ErrFinished) {
 			return err
 		}
-		if c.driver == nil {
-			c.wake()
-		}
 		look(c)
 		return nil
 	})

@@ -284,3 +284,39 @@ func TestResumeAllPassesOverABadStream(t *testing.T) {
 	equal(t, []string{"bad  true", "completes Completed false", "fails Failed false", "unreachable  true", "waits Running false"}, got)
 	equal(t, "started planned", store.names("trip", "unchosen"))
 }
+
+func TestASagaGoesOnWhenItsCreationIsRepeated(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, store, w := t.Context(), &faulty{}, &world{}
+		records := []Record{must(RecordOf(Started{})), {Version: 2, Name: "confirmed", Data: []byte("{}")}}
+		records[0].Version = 1
+		is(t, nil, store.Append(ctx, Stream{"trip", "a"}, 0, records)) // As after a crash, or an append of unknown outcome.
+		system := start(t, w.options(store), trips)
+		is(t, ErrExists, errOf(system.CreateWithID(ctx, trips, "a", plan())))
+		_, _ = system.Get(ctx, trips, "a")
+		synctest.Wait()
+		equal(t, "started confirmed stepBegun stepDone completed", store.names("trip", "a"))
+	})
+}
+
+func TestNobodyListensToASagaThatHasEnded(t *testing.T) {
+	ctx, w := t.Context(), &world{}
+	saga := must(start(t, w.options(nil), trips).Create(ctx, trips, raise(confirmed{})))
+	is(t, nil, errOf(saga.Wait[[]string](ctx)))
+	is(t, ErrFinished, errOf(saga.Listen(ctx)))
+}
+
+type hidden struct{ legs []string }
+
+func (e hidden) Apply(s *trip)                  { s.Legs = e.legs }
+func (hidden) Do(context.Context) (bool, error) { return true, nil }
+
+type secretive struct{}
+
+func (secretive) Do(context.Context) ([]hidden, error) { return nil, nil }
+
+func TestWhatJSONWouldLoseIsRefused(t *testing.T) {
+	says(t, "field legs", DefineSaga[trip]("trip").Event[hidden]("hidden").Check())
+	says(t, "field legs", DefineSaga[trip]("trip").StepWithoutUndo[hidden]("hidden").Check())
+	says(t, "field legs", DefineSaga[trip]("trip").StepWithoutUndo[secretive]("secretive").Check())
+}

@@ -2,9 +2,7 @@ package actor
 
 import (
 	"context"
-	textual "encoding"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"reflect"
@@ -39,7 +37,7 @@ func describe(shape *strings.Builder, t reflect.Type, seen map[reflect.Type]int)
 		return nil
 	}
 	seen[t] = len(seen)
-	if p := reflect.PointerTo(t); p.Implements(reflect.TypeFor[json.Unmarshaler]()) || p.Implements(reflect.TypeFor[textual.TextUnmarshaler]()) {
+	if readsItself(t) {
 		fmt.Fprint(shape, t, ";")
 		return nil
 	}
@@ -54,7 +52,7 @@ func describe(shape *strings.Builder, t reflect.Type, seen map[reflect.Type]int)
 		return describe(shape, t.Elem(), seen)
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if !field.IsExported() && (!field.Anonymous || field.Type.Kind() != reflect.Struct) || field.Tag.Get("json") == "-" {
+			if isHidden(field) || field.Tag.Get("json") == "-" {
 				return fmt.Errorf("JSON leaves out the field %s of %v", field.Name, t)
 			}
 			fmt.Fprint(shape, field.Name, field.Tag.Get("json"), ":")

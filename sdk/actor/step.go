@@ -3,6 +3,7 @@ package actor
 import (
 	"context"
 	"fmt"
+	"reflect"
 )
 
 // Step is an effect that a saga has on something else. It is stored as JSON, as is its result.
@@ -57,6 +58,8 @@ func (t *Type[S]) Step[P Undoable[R], R any](name string) *Type[S] {
 // StepWithoutUndo declares a step that stays done when the saga fails.
 func (t *Type[S]) StepWithoutUndo[P Step[R], R any](name string) *Type[S] {
 	t.refuse(!t.IsSaga(), "only a saga has steps")
+	t.checkStored("step", name, reflect.TypeFor[P]())
+	t.checkStored("result of the step", name, reflect.TypeFor[R]())
 	t.steps = append(t.steps, stepType{
 		declared: declare[P](t, t.steps, "step", name),
 		check: func(input, result []byte) error {

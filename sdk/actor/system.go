@@ -159,11 +159,5 @@ func (s *System) Get[S any](ctx context.Context, of *Type[S], id string) (Ref[S]
 	if err != nil || r.cell.alive.Load() {
 		return r, err
 	}
-	return r, r.visit(ctx, func(ctx context.Context, c *cell[S]) error {
-		err := c.present(ctx)
-		if of.IsSaga() {
-			c.wake()
-		}
-		return err
-	})
+	return r, r.visit(ctx, func(ctx context.Context, c *cell[S]) error { return c.present(ctx) })
 }

@@ -118,6 +118,12 @@ func (t *Type[S]) checkName(what, name string) {
 	t.refuse(!namePattern.MatchString(name), "the name of the %s %q must start with a small letter, and have up to 64 letters, digits and the signs _-", what, name)
 }
 
+// checkStored refuses a Go type that would not come back whole from a stream.
+func (t *Type[S]) checkStored(what, name string, stored reflect.Type) {
+	err := findHidden(stored, map[reflect.Type]bool{})
+	t.refuse(err != nil, "the %s %s cannot be stored: %w", what, name, err)
+}
+
 func declare[T any, D declaration, S any](t *Type[S], others []D, what, name string) declared {
 	var zero T
 	kind := reflect.TypeFor[T]().Kind()
@@ -130,6 +136,7 @@ func declare[T any, D declaration, S any](t *Type[S], others []D, what, name str
 // Event declares an event that the type's handlers may raise. It is stored under the name, so the Go type can be renamed.
 func (t *Type[S]) Event[E Event[S]](name string) *Type[S] {
 	t.refuse(t.inMemory, "a plain actor has no events")
+	t.checkStored("event", name, reflect.TypeFor[E]())
 	t.events = append(t.events, eventType[S]{declare[E](t, t.events, "event", name), func(data []byte) (Event[S], error) { return decode[E](data) }})
 	return t
 }

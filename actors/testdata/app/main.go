@@ -61,6 +61,10 @@ func perform(ctx context.Context, script string) (err error) {
 		case "transient":
 			_, err = os.Stat(rest)
 			err = actor.Transient(err)
+		case "notYet":
+			err = actor.Transient(sdk.Reject("", "test.notYet", "Not yet."))
+		case "key":
+			err = actor.Transient(errors.New(actor.StepKey(ctx)))
 		case "meet":
 			err = os.WriteFile(rest, nil, 0o600)
 			for gone := err; gone == nil && ctx.Err() == nil; time.Sleep(time.Millisecond) {
