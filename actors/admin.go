@@ -20,6 +20,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/strictjson"
+	"github.com/purlin/purlin/internal/value"
 	"github.com/purlin/purlin/sdk/actor"
 	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/actorwire"
@@ -124,7 +125,9 @@ func (m *Module) steerOperations() []*op.Operation {
 			Name: "sagas.cancel", Method: http.MethodPost, Path: streamPath + "/cancel", Access: op.Administrators,
 			Summary: "Make a saga fail. Its steps are undone, unless Force ends it at once", Errors: append(codes, ErrNoReason),
 		}, func(ctx context.Context, call *op.Call, req actorwire.CancelRequest) (none wire.None, _ error) {
-			if strings.TrimSpace(req.Reason) == "" {
+			if !value.IsStorable(req.Reason) {
+				return none, op.ErrBadText.New().At("Reason")
+			} else if strings.TrimSpace(req.Reason) == "" {
 				return none, ErrNoReason.New().At("Reason")
 			}
 			return none, m.steer(ctx, call, "saga.Cancel", req, func(w *write) error { return w.cancel(req) })

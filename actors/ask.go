@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/fault"
+	"github.com/purlin/purlin/internal/journal"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/actor"
 	"github.com/purlin/purlin/sdk/wire/actorwire"
@@ -129,7 +130,11 @@ func (m *Module) handle(c *change, on head, command functionwire.ActorCommand, a
 		}
 	}
 	return given, proposal{needsHead: len(result.Records) > 0, write: func(w *write) error {
-		w.tx.Receipt(c.call.Key, receipt)
+		if key := c.call.Key; len(result.Records) == 0 && key.Claim != nil { // A saga's step that has only asked can still fail.
+			journal.QueueInert(w.tx.Batch, key, receipt)
+		} else {
+			w.tx.Receipt(key, receipt)
+		}
 		return w.append(result.Records, stamp)
 	}}, err
 }

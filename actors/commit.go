@@ -131,7 +131,7 @@ func (w *write) append(records []actor.Record, stamp int64) error {
 			return err
 		}
 		data := actorwire.EventData{ActorID: w.ID, Record: record}
-		entry, err := events.StreamEntry(w.call, actorwire.EventType(w.typ.Key, record.Name), w.ref(), record.Version, permission, data)
+		entry, err := events.StreamEntry(w.call, actorwire.EventType(w.typ.ID, record.Name), w.ref(), record.Version, permission, data)
 		if err != nil {
 			return err
 		}

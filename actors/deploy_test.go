@@ -21,7 +21,7 @@ func TestADeployThatCannotReadWhatIsStoredIsRefused(t *testing.T) {
 	answer := ws.Apply(source(t, `type added struct{ By int64 }`, "type added struct{ By int64 `json:\"Amount\"` }", `.Step[step]("step")`, `.Step[step]("stage")`))
 	answer.Fails(422, unreadable, unreadable).Says(`what counter has stored: the event added does not fit its Go type`)
 	Equal(t, true, strings.Contains(answer.Errors[1].Message, "script a cannot be read at version 3: the step step is not declared"))
-	without := source(t, `sdk.Saga(scripts, anyone, sdk.Retries(3, time.Millisecond)),`, "")
+	without := source(t, `[script]("script")`, `[script]("play")`)
 	ws.Apply(without).Fails(422, unreadable).Says("no longer declares the saga script, of which 1 have not ended")
 
 	ws.Post("actors/script/a/go", nil).OK()
@@ -42,7 +42,7 @@ func TestADeployThatCannotReadWhatIsStoredIsRefused(t *testing.T) {
 	Equal(t, []any{count{1, 1}, []string{"late", "a"}}, []any{Data[count](ws.Post(add, nil)), listed(ws.Client, "Type=script")})
 }
 
-func TestARenamedSagaKeepsItsStepKeys(t *testing.T) {
+func TestARenamedSagaKeepsItsStepKeysAndItsEvents(t *testing.T) {
 	ws := newApp(t)
 	start(ws.Client, "a", "key")
 	before := until(t, ws.Client, "a", triedOften)
@@ -53,6 +53,10 @@ func TestARenamedSagaKeepsItsStepKeys(t *testing.T) {
 		return s.Attempts > tried+1
 	})
 	Equal(t, before.Problem, after.Problem)
+
+	ws.Post("actors/play/watched/start", Values{"Lines": []string{"reject"}}).OK()
+	pgtest.Eventually(t, "the trigger", func() bool { return notes(ws.Client) == "failed:test.no" })
+	Equal(t, 1, len(ws.Feed("0", "Types=actor.script.saga.failed").Items))
 }
 
 func TestMistakesInDeclarationsFailTheBuild(t *testing.T) {

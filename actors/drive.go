@@ -162,13 +162,20 @@ func (d *driver) claimEffect(ctx context.Context) (claim *journal.Claim, err err
 		d.untried = uuid.Nil
 		return journal.First(saga.Effect, saga.EffectBegan), nil
 	}
+	claim, _, err = d.takeOver(ctx)
+	return claim, err
+}
+
+// takeOver also reports whether any attempt has written.
+func (d *driver) takeOver(ctx context.Context) (claim *journal.Claim, written bool, err error) {
 	err = txn.Retry(ctx, true, func() error {
 		return d.runner.Run(ctx, txn.Options{}, func(tx *txn.Tx) error {
-			claim = journal.TakeOver(tx.Batch, saga.Effect, int(d.turn), saga.EffectBegan)
+			claim = journal.TakeOver(tx.Batch, d.head.saga.Effect, int(d.turn), d.head.saga.EffectBegan)
+			journal.FindWrites(tx.Batch, d.head.saga.Effect, func() { written = true })
 			return nil
 		})
 	})
-	return claim, err
+	return claim, written, err
 }
 
 // afterFailure returns the write that fails the step, or that has it tried again. A step that has written can
@@ -177,10 +184,10 @@ func (d *driver) afterFailure(ctx context.Context, typ functions.ActorType, fail
 	problem, answer := problemOf(failure), (*wire.Error)(failure.Visible)
 	counts := !failure.Refused && !errors.Is(failure, functions.ErrUnavailable)
 	if !d.head.saga.Undoing && (failure.Refused && !answer.MayPass() || counts && d.head.saga.Counted+1 >= typ.Attempts) {
-		claim, err := d.claimEffect(ctx)
+		_, written, err := d.takeOver(ctx)
 		if err != nil {
 			return nil, err
-		} else if len(claim.Earlier) == 0 {
+		} else if !written {
 			record, err := actor.RecordOf(actor.StepFailed{Step: d.head.saga.Step, Failure: problem})
 			return func(w *write) error { return w.append([]actor.Record{record}, 0) }, err
 		}

@@ -80,6 +80,7 @@ func TestWhatFailsASaga(t *testing.T) {
 	for i, c := range []struct{ line, code, reason string }{
 		{"reject", "test.no", "the step step/2 has failed: No."},
 		{"note " + strings.Repeat("x", 101), "field.tooLong", "the step step/2 has failed"},
+		{"read;ask a;call ask a;reject", "test.no", "No."},
 		{"error", "functions.failed", "the step step/2 has failed: boom"},
 		{"panic", "functions.panicked", "panic in main.go:"},
 		{"run error", "", "boom"},
@@ -114,23 +115,24 @@ func TestWhatIsTriedUntilItSucceeds(t *testing.T) {
 	start(ws.Client, "transient", "transient "+file)
 	start(ws.Client, "run", "run transient "+file)
 	start(ws.Client, "written", "named a;named b;unless "+file)
+	start(ws.Client, "nested", "call note c;unless "+file)
 	start(ws.Client, "undo", "read|note undone;unless "+file, "reject")
 	start(ws.Client, "unnamed", "note first;note second|note never")
-	for id, says := range map[string]string{"transient": "no such file", "run": "no such file", "written": "has written something", "undo": "no such file", "unnamed": "two writes by one route"} {
+	for id, says := range map[string]string{"transient": "no such file", "run": "no such file", "written": "has written something", "nested": "has written something", "undo": "no such file", "unnamed": "two writes by one route"} {
 		if problem := until(t, ws.Client, id, triedOften).Problem; !strings.Contains(problem.Reason, says) {
 			t.Errorf("%s: got %+v", id, problem)
 		}
 	}
-	Equal(t, []string{"unnamed", "undo", "written", "run", "transient"}, listed(ws.Client, "Stuck=true"))
+	Equal(t, []string{"unnamed", "undo", "nested", "written", "run", "transient"}, listed(ws.Client, "Stuck=true"))
 
 	Equal(t, nil, os.WriteFile(file, nil, 0o600))
 	ws.Post("admin/actors/script/unnamed/cancel", Values{"Reason": " "}).Fails(422, "actors.saga.reasonRequired@Reason")
 	ws.Post("admin/actors/script/unnamed/cancel", Values{"Reason": "It cannot end.", "Force": true}).OK()
-	for id, want := range map[string]actor.Status{"transient": "Completed", "run": "Completed", "written": "Completed", "undo": "Failed", "unnamed": "Failed"} {
+	for id, want := range map[string]actor.Status{"transient": "Completed", "run": "Completed", "written": "Completed", "nested": "Completed", "undo": "Failed", "unnamed": "Failed"} {
 		ws.Post("admin/actors/script/"+id+"/resume", nil)
 		Equal(t, want, ended(ws.Client, id).Status)
 	}
-	Equal(t, []any{[]string{"a", "b", "first", "undone"}, []string(nil)}, []any{ws.Column("note", "text", Values{"Sort": []string{"text"}}), listed(ws.Client, "Stuck=true")})
+	Equal(t, []any{[]string{"a", "b", "c", "first", "undone"}, []string(nil)}, []any{ws.Column("note", "text", Values{"Sort": []string{"text"}}), listed(ws.Client, "Stuck=true")})
 	ws.Post("admin/actors/script/run/resume", nil).Fails(409, "actors.saga.finished")
 }
 

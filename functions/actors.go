@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"encoding/json/v2"
 
 	"github.com/google/uuid"
 
+	"github.com/purlin/purlin/events"
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
@@ -36,9 +38,12 @@ func (*active) addActor(f *function) error {
 		command := &function{Key: f.Key + "/" + c.Name, Kind: f.Kind, AnyAuthenticatedUser: c.AnyAuthenticatedUser, Permissions: c.Permissions, Arguments: c.Arguments}
 		f.commands[c.Name], mistakes = command, append(mistakes, command.checkOptionalAccess(), command.compileArguments())
 	}
-	if f.IdleTimeout < 0 {
+	switch {
+	case f.IdleTimeout < 0:
 		mistakes = append(mistakes, errors.New("sdk.UnloadAfter takes 1ms or more"))
-	} else if len(f.Commands) == 0 {
+	case !events.TypePattern.MatchString(f.ID) || strings.Contains(f.ID, "."):
+		mistakes = append(mistakes, errors.New("its sdk.ID names its events, so it starts with a small letter and has no dot"))
+	case len(f.Commands) == 0:
 		mistakes = append(mistakes, errors.New("its type names no command; add .Command[T](name) to its definition"))
 	}
 	return cmp.Or(mistakes...)

@@ -30,6 +30,8 @@ CREATE TABLE purlin.journal (
     claim_id uuid,
     attempt bigint,
     lease_until timestamptz,
+    -- Set for a stored read, a claim, and any other entry that by itself stands for no change.
+    inert boolean NOT NULL DEFAULT false,
     CONSTRAINT journal_receipt_or_claim CHECK ((result IS NULL) = (attempt IS NOT NULL))
 );
 CREATE INDEX journal_by_age ON purlin.journal (created_at);

@@ -83,8 +83,15 @@ func ShowEventsTo(permission string) Option {
 func OnActorEvent[S, E any](key string, of *actor.Type[S], trigger func(context.Context, actor.Envelope[E]) error, options ...Option) Function {
 	f := declare(key, functionwire.Trigger, options)
 	name, undeclared := of.EventName(*new(E))
-	f.fault = undeclared
-	return onEvent(f, EventType[actorwire.EventData]{Name: actorwire.EventType(of.Name(), name)}, func(ctx context.Context, given Event[actorwire.EventData]) error {
+	f.fault, f.bind = undeclared, func(own *functionwire.Function, all []Function) error {
+		i := slices.IndexFunc(all, func(other Function) bool { return other.declared.Key == of.Name() && other.declared.Commands != nil })
+		if i < 0 {
+			return fmt.Errorf("sdk.Serve is given no actor or saga %s", of.Name())
+		}
+		own.Event = actorwire.EventType(cmp.Or(all[i].declared.ID, of.Name()), name)
+		return nil
+	}
+	return onEvent(f, EventType[actorwire.EventData]{}, func(ctx context.Context, given Event[actorwire.EventData]) error {
 		event, err := of.ReadEvent(given.Data.Record)
 		typed, _ := event.(E)
 		if err != nil {

@@ -13,7 +13,9 @@ type Function struct {
 	declared functionwire.Function
 	// fault is a mistake in the declaration, which fails the build.
 	fault error
-	run   func(ctx context.Context, input []byte) ([]byte, error)
+	// bind, if set, completes the declaration from the others.
+	bind func(own *functionwire.Function, all []Function) error
+	run  func(ctx context.Context, input []byte) ([]byte, error)
 }
 
 // Option changes a declaration. One that does not fit the kind of function fails the build.

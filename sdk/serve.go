@@ -32,6 +32,9 @@ func Serve(functions ...Function) {
 	}
 	manifest := link.Manifest{Contract: link.Contract, Faults: map[int]string{}}
 	for i, f := range functions {
+		if f.bind != nil && f.fault == nil {
+			f.fault = f.bind(&f.declared, functions)
+		}
 		if manifest.Functions = append(manifest.Functions, f.declared); f.fault != nil {
 			manifest.Faults[i] = f.fault.Error()
 		}

@@ -48,3 +48,11 @@ func Fence(batch *pgx.Batch, jobs []uuid.UUID, turns []int) {
 		INSERT INTO purlin.journal AS j (id, fingerprint, attempt) SELECT id, id, turn FROM unnest($1::uuid[], $2::bigint[]) AS t (id, turn)
 		ON CONFLICT (id) DO UPDATE SET attempt = greatest(j.attempt, excluded.attempt)`, claimsOf(jobs), turns)
 }
+
+// FindWrites queues the query that tells whether any attempt at a job has changed something, itself or through a command.
+func FindWrites(batch *pgx.Batch, job uuid.UUID, found func()) {
+	batch.Queue(`
+		WITH RECURSIVE below (id, inert) AS (
+			SELECT $1::uuid, true UNION SELECT step.id, step.inert FROM purlin.journal step JOIN below ON step.claim_id = below.id)
+		SELECT FROM below WHERE NOT inert LIMIT 1`, claimOf(job)).Query(pg.IfAny(found))
+}

@@ -41,8 +41,8 @@ func (l *Lookup) Claim(batch *pgx.Batch, key *Key, now time.Time) (*Claim, error
 	c := &Claim{ID: key.ID, Started: now.Truncate(time.Microsecond), attempt: rand.Int64() | 1}
 	if key.queueReads(batch); !found {
 		batch.Queue(`
-			INSERT INTO purlin.journal (id, fingerprint, created_at, attempt, lease_until, claim_id)
-			VALUES ($1, $2, $3, $4, now() + $5::interval, $6)`, c.ID, key.Fingerprint, c.Started, c.attempt, Lease, key.claimID())
+			INSERT INTO purlin.journal (id, fingerprint, created_at, attempt, lease_until, claim_id, inert)
+			VALUES ($1, $2, $3, $4, now() + $5::interval, $6, true)`, c.ID, key.Fingerprint, c.Started, c.attempt, Lease, key.claimID())
 		return c, nil
 	}
 	c.Started = e.createdAt

@@ -50,8 +50,8 @@ func (k *Key) queueReads(batch *pgx.Batch) {
 		answers.AddBytes(read.Answer)
 	}
 	batch.Queue(`
-		INSERT INTO purlin.journal (id, fingerprint, claim_id, result)
-		SELECT id, id, $3, answer FROM unnest($1::uuid[], $2::bytea[]) AS read (id, answer)
+		INSERT INTO purlin.journal (id, fingerprint, claim_id, result, inert)
+		SELECT id, id, $3, answer, true FROM unnest($1::uuid[], $2::bytea[]) AS read (id, answer)
 		ON CONFLICT DO NOTHING`, &ids, &answers, k.claimID())
 }
 

@@ -25,6 +25,12 @@ func (l *Lookup) Replay(batch *pgx.Batch, key *Key) ([]byte, error) {
 	return e.result, err
 }
 
+// QueueInert stores the receipt of a job's step that has changed nothing.
+func QueueInert(batch *pgx.Batch, key *Key, result []byte) {
+	key.queueReads(batch)
+	batch.Queue(`INSERT INTO purlin.journal (id, fingerprint, claim_id, result, inert) VALUES ($1, $2, $3, $4, true)`, key.ID, key.Fingerprint, key.claimID(), result)
+}
+
 // Receipts collects the results that a transaction stores.
 type Receipts struct {
 	ids, fingerprints, claims, results pg.Array

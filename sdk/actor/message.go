@@ -95,8 +95,8 @@ func (m *message) cancel(cause error) {
 
 // run skips a message whose asker has given up.
 func (m *message) run() (err error) {
-	if m.Err() != nil {
-		return context.Cause(m)
+	if m.parent().Err() != nil {
+		return context.Cause(m.ctx)
 	}
 	defer contain(&err)
 	return m.work.do(m)

@@ -22,6 +22,7 @@ func main() {
 		sdk.Actor(resident, anyone),
 		sdk.Saga(scripts, anyone, sdk.Retries(3, time.Millisecond)),
 		sdk.Command("twice", twice, anyone),
+		sdk.Command("perform", func(ctx context.Context, script string) (bool, error) { return true, perform(ctx, script) }, anyone),
 		sdk.Command("execute", execute, anyone),
 		sdk.OnActorEvent("echo", resident, func(ctx context.Context, e actor.Envelope[added]) error {
 			return perform(ctx, fmt.Sprintf("note %s@%d+%d", e.ID, e.Version, e.Event.By))
@@ -47,6 +48,10 @@ func perform(ctx context.Context, script string) (err error) {
 			_, err = schema.NoteEntity.Query(ctx, sdk.Query{})
 		case "add":
 			_, err = sdk.Ask(ctx, counters, rest, add{By: 1})
+		case "ask":
+			_, err = sdk.Ask(ctx, counters, rest, add{})
+		case "call":
+			err = sdk.Call(ctx, "POST", "commands/perform", rest, nil)
 		case "reject":
 			err = sdk.Reject("", "test.no", "No.")
 		case "leak":

@@ -50,8 +50,8 @@ type Event struct {
 // EventPrefix starts the type that an actor's event has in the feed, as in "actor.counter.added". Its data is an EventData.
 const EventPrefix = "actor."
 
-// EventType returns that type.
-func EventType(actorType, event string) string { return EventPrefix + actorType + "." + event }
+// EventType returns that type. It goes by the id of the actor's declaration, so a rename makes no subscriber miss anything.
+func EventType(typeID, event string) string { return EventPrefix + typeID + "." + event }
 
 // EventData is an actor's event in the feed.
 type EventData struct {
