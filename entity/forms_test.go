@@ -38,6 +38,23 @@ func TestAFormHasOnlyWhatItsReaderMaySee(t *testing.T) {
 	Equal(t, 3, len(Data[entitywire.RecordForm](ws.Get("entity/deal/form")).Fields))
 }
 
+func TestAFormNamesTheVisibleFieldsThatASaveFills(t *testing.T) {
+	t.Parallel()
+	ws := New(t).Define(`
+Key: quote
+Fields:
+  - { Key: title, Type: String }
+  - { Key: code, Type: String, Series: { Pattern: "Q{Number}" } }
+  - { Key: lines, Type: Table, Fields: [{ Key: quantity, Type: Integer }, { Key: price, Type: Integer }] }
+  - { Key: units, Type: Integer, Computed: "sum(record.lines, .quantity)" }
+  - { Key: margin, Type: Integer, Computed: record.units * 2, ViewRoles: [configurator] }
+Changes:
+  - { Field: lines.price, Value: row.quantity * 3 }
+Access:
+  - { Role: everyone, Allow: [View] }`)
+	Equal(t, []string{"code", "lines.price", "units"}, Data[entitywire.RecordForm](ws.User("ann").Get("entity/quote/form")).Derived)
+}
+
 func TestALayoutIsCheckedAndFollowsRenames(t *testing.T) {
 	t.Parallel()
 	const path = "admin/entity-definitions/deal"

@@ -50,6 +50,7 @@ func (v *View) Form(call *op.Call) entitywire.RecordForm {
 	form.Fields = v.VisibleFields(func(f *field.Field) bool {
 		return !MayEdit(call.Caller, f) || f.Series != nil && (f.Series.Gapless || !op.Administrators.Allows(call.Caller))
 	})
+	form.Derived = v.derived(v.Declared.Fields, "")
 	if !hidden(v.Declared.DisplayField) {
 		form.DisplayField = v.Declared.DisplayField
 	}
@@ -62,6 +63,22 @@ func (v *View) Form(call *op.Call) entitywire.RecordForm {
 		}
 	}
 	return form
+}
+
+// derived gives the paths of the visible fields that a save fills by itself.
+func (v *View) derived(declared []entitywire.Field, prefix string) (paths []string) {
+	for _, f := range declared {
+		if column := v.ColumnByID(f.ID); !v.Sees(column) || column.OfModule() {
+			continue
+		}
+		path := prefix + f.Key
+		changed := slices.ContainsFunc(v.Declared.Changes, func(e entitywire.Effect) bool { return e.Field == path })
+		if changed || f.Computed != "" || f.Series != nil {
+			paths = append(paths, path)
+		}
+		paths = append(paths, v.derived(f.Fields, path+".")...)
+	}
+	return paths
 }
 
 // VisibleFields gives the declarations of the fields that the caller sees. It leaves out every expression,

@@ -25,4 +25,7 @@ type RecordForm struct {
 	Parent            string `json:",omitzero"`
 	Fields            []Field
 	Layout            []Section
+	// Derived has the paths of the fields that a Computed, a change or a series fills, as in "lines.price".
+	// A copy of a record leaves them out, since writing such a field takes it over.
+	Derived []string `json:",omitempty"`
 }
