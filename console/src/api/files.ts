@@ -10,8 +10,11 @@ export interface Transfer {
   signal?: AbortSignal;
 }
 
+/** Tells a file from others, as far as that can be done without reading it. */
+export const identify = (file: Blob) => (file instanceof File ? `${file.name} ${file.size} ${file.lastModified}` : String(file.size));
+
 /** Calls an operation whose body is a file. Only XMLHttpRequest reports the progress of that. */
-export function upload<N extends Name>(name: N, args: Arguments<N>, file: File, { onProgress, signal }: Transfer = {}) {
+export function upload<N extends Name>(name: N, args: Arguments<N>, file: Blob, { onProgress, signal }: Transfer = {}) {
   const { method, url, takesKey } = requestOf(name, args);
   async function attempt(key?: string) {
     signal?.throwIfAborted();
@@ -30,14 +33,8 @@ export function upload<N extends Name>(name: N, args: Arguments<N>, file: File, 
     });
     return receive(request.status, request.responseText, token) as Result<N>;
   }
-  return takesKey ? withKey(`${url} ${file.name} ${file.size} ${file.lastModified}`, attempt) : attempt();
+  return takesKey ? withKey(`${url} ${identify(file)}`, attempt) : attempt();
 }
-
-export type Placement = Omit<Arguments<"attachments.upload">, "Name">;
-
-/** Uploads an attachment, or the file of a field. */
-export const uploadAttachment = (placement: Placement, file: File, transfer?: Transfer) =>
-  upload("attachments.upload", { ...placement, Name: file.name, MediaType: file.type }, file, transfer);
 
 /** Saves the answer of an operation as a file, by default under the name that the host gives it. */
 export async function download<N extends Name>(name: N, args: Arguments<N>, fileName?: string) {

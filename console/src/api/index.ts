@@ -1,5 +1,6 @@
+export { type Placement, uploadAttachment } from "./attachments";
 export { call, send } from "./client";
-export { download, type Placement, upload, uploadAttachment } from "./files";
+export { download, upload } from "./files";
 export { parseJson, sameJson } from "./json";
 export { useEvents, useLive } from "./live";
 export { ApiError, type Arguments, type Body, hasCode, type Item, type Name, type Problem, problemsOf, type Result } from "./protocol";

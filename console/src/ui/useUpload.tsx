@@ -19,13 +19,15 @@ export function useUpload(placement: Placement | undefined) {
     const id = newId();
     const transfer = new AbortController();
     setError(undefined);
+    const forget = () => setSending((all) => all.filter((one) => one.id !== id));
+    transfer.signal.addEventListener("abort", forget);
     setSending((all) => [...all, { id, name: file.name, share: 0, cancel: () => transfer.abort() }]);
     const onProgress = (share: number) => setSending((all) => all.map((one) => (one.id === id ? { ...one, share } : one)));
     const uploaded = await uploadAttachment(placement ?? {}, file, { onProgress, signal: transfer.signal }).catch((failure: unknown) => {
       if (!transfer.signal.aborted) setError(failure);
       return undefined;
     });
-    setSending((all) => all.filter((one) => one.id !== id));
+    forget();
     return uploaded;
   }
 
