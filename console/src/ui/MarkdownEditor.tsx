@@ -1,8 +1,10 @@
 import { ActionIcon, Box, Button, FileButton, Group, Input, type InputWrapperProps, Paper, Text, Textarea } from "@mantine/core";
 import { ImagePlus } from "lucide-react";
-import { type SyntheticEvent, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type SyntheticEvent, useEffect, useId, useRef, useState } from "react";
 import type { Placement } from "@/api";
 import { Markdown } from "./Markdown";
+import { markdownTools } from "./markdownTools";
+import classes from "./parts.module.css";
 import { attachmentScheme } from "./Picture";
 import { useUpload } from "./useUpload";
 
@@ -38,14 +40,24 @@ export function MarkdownEditor({
     latest.current = onChange;
   });
 
+  /** Changes the text in the element itself, so that the cursor stays where the change leaves it. */
+  function edit(change: (text: HTMLTextAreaElement) => void) {
+    if (!area.current) return;
+    change(area.current);
+    latest.current(area.current.value);
+  }
+  function markByKey(event: KeyboardEvent) {
+    const tool = (event.ctrlKey || event.metaKey) && markdownTools.find(({ key }) => key === event.key);
+    if (!tool) return;
+    event.preventDefault();
+    edit(tool.apply);
+  }
   async function add(files: File[]) {
     for (const file of files) {
       const picture = await send(file);
       if (!picture || !area.current) return;
-      const { value: text, selectionEnd: at } = area.current;
-      latest.current(
-        `${text.slice(0, at)}![${picture.Name.replaceAll(/[[\]\\]/g, "\\$&")}](${attachmentScheme}${picture.Id})${text.slice(at)}`,
-      );
+      const source = `![${picture.Name.replaceAll(/[[\]\\]/g, "\\$&")}](${attachmentScheme}${picture.Id})`;
+      edit((text) => text.setRangeText(source, text.selectionEnd, text.selectionEnd, "end"));
     }
   }
   function take(event: SyntheticEvent, { files }: DataTransfer) {
@@ -56,7 +68,7 @@ export function MarkdownEditor({
 
   return (
     <Input.Wrapper id={id} {...wrapper}>
-      <Paper bd={`1px solid var(--mantine-color-${wrapper.error ? "error" : "default-border"})`} bg="var(--mantine-color-default)" mb={4}>
+      <Paper className={classes.editor} data-invalid={wrapper.error ? true : undefined} bg="var(--mantine-color-default)" mb={4}>
         <Textarea
           id={id}
           ref={area}
@@ -71,6 +83,7 @@ export function MarkdownEditor({
           display={previewing ? "none" : undefined}
           value={value}
           onChange={(event) => onChange(event.currentTarget.value)}
+          onKeyDown={markByKey}
           onPaste={(event) => take(event, event.clipboardData)}
           onDrop={(event) => take(event, event.dataTransfer)}
         />
@@ -83,6 +96,22 @@ export function MarkdownEditor({
           <Button size="compact-xs" variant="subtle" color="gray" onClick={() => setPreviewing(!previewing)}>
             {previewing ? "Write" : "Preview"}
           </Button>
+          {!previewing &&
+            markdownTools.map(({ label, icon: Icon, apply }) => (
+              <ActionIcon
+                key={label}
+                size="sm"
+                aria-label={label}
+                title={label}
+                tabIndex={-1}
+                onClick={() => {
+                  area.current?.focus();
+                  edit(apply);
+                }}
+              >
+                <Icon size={14} />
+              </ActionIcon>
+            ))}
           {pictures && (
             <FileButton multiple accept={pictureTypes.join()} onChange={(files) => void add(files)}>
               {(props) => (

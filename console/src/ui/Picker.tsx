@@ -1,6 +1,6 @@
 import { CheckIcon, CloseButton, Combobox, Group, InputBase, Pill, PillsInput, Text, useCombobox } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { type ChangeEvent, type KeyboardEvent, type ReactNode, useState } from "react";
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { ErrorAlert } from "./ErrorAlert";
 
 /** What stands around any input. */
@@ -45,14 +45,25 @@ export function Picker({
   ...framing
 }: PickerProps) {
   const [typed, setTyped] = useState<string>();
-  const search = useDebouncedCallback(onSearch, 200);
+  const [asked, setAsked] = useState("");
+  function ask(text: string) {
+    setAsked(text);
+    onSearch(text);
+  }
+  const search = useDebouncedCallback(ask, 200);
   const combobox = useCombobox({
-    onDropdownOpen: () => onSearch(""),
+    onDropdownOpen: () => ask(""),
     onDropdownClose() {
       combobox.resetSelectedOption();
       setTyped(undefined);
     },
   });
+  // Enter takes the best match.
+  const { selectFirstOption } = combobox;
+  const best = typed?.trim() === asked && asked && !loading ? choices[0]?.id : undefined;
+  useEffect(() => {
+    if (best) selectFirstOption();
+  }, [best, selectFirstOption]);
   const ids = chosen.map((choice) => choice.id);
   const without = (id: string | undefined) => onChange(ids.filter((other) => other !== id));
 
@@ -67,8 +78,12 @@ export function Picker({
     placeholder: chosen.length > 0 ? undefined : placeholder,
     onClick: () => combobox.openDropdown(),
     onBlur: () => combobox.closeDropdown(),
+    onKeyDownCapture(event: KeyboardEvent) {
+      if (event.key === "Enter" && combobox.dropdownOpened) event.preventDefault(); // It would send the form.
+    },
     onChange({ currentTarget: { value } }: ChangeEvent<HTMLInputElement>) {
       combobox.openDropdown();
+      combobox.resetSelectedOption();
       setTyped(value);
       search(value.trim());
       if (!multiple && value === "") onChange([]);
@@ -90,7 +105,7 @@ export function Picker({
               <Combobox.EventsTarget withExpandedAttribute>
                 <PillsInput.Field
                   {...input}
-                  miw={40}
+                  miw={typed ? 60 : 4}
                   value={typed ?? ""}
                   onKeyDown={(event: KeyboardEvent) => event.key === "Backspace" && !typed && without(ids.at(-1))}
                 />
