@@ -4,6 +4,7 @@ import { ApiError, type Section, type Values } from "@/api";
 import { labelOf } from "@/format/labels";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Composite } from "./Composite";
+import { Conflict } from "./Conflict";
 import type { Field } from "./field";
 import { FieldInput } from "./FieldInput";
 import { FieldValue } from "./FieldValue";
@@ -64,7 +65,7 @@ function Shown({ field, value, error }: { field: Field; value: unknown; error?: 
 /** Values as a form lays them out, for reading. */
 export function ValuesView({ fields, values, ...arrangement }: Arrangement & { fields: Field[]; values: Values | undefined }) {
   return (
-    <Stack gap="xl">
+    <Stack gap="xl" className={classes.view}>
       <Sections fields={fields} {...arrangement}>
         {(field) => <Shown field={field} value={values?.[field.Key]} />}
       </Sections>
@@ -77,8 +78,8 @@ export function ValuesForm({ form, ...arrangement }: Arrangement & { form: Value
   const frame = useRef<HTMLDivElement>(null);
   const { attempts, problems } = form;
   useEffect(() => {
-    const first =
-      attempts > 0 ? frame.current?.querySelector<HTMLElement>("[role=alert], [aria-invalid=true], .mantine-InputWrapper-error") : null;
+    const find = (selector: string) => frame.current?.querySelector<HTMLElement>(selector);
+    const first = attempts > 0 ? (find("[data-conflict]") ?? find("[role=alert], [aria-invalid=true], .mantine-InputWrapper-error")) : null;
     first?.scrollIntoView({ block: "center" });
     first?.focus({ preventScroll: true });
   }, [attempts]);
@@ -95,6 +96,7 @@ export function ValuesForm({ form, ...arrangement }: Arrangement & { form: Value
     const framing = { label: labelOf(field), description: field.Description, withAsterisk: form.isRequired(field), error };
     return (
       <FieldInput
+        key={form.discards[Key]}
         field={field}
         value={form.values[Key]}
         onChange={(value) => form.set(Key, value)}
@@ -118,7 +120,12 @@ export function ValuesForm({ form, ...arrangement }: Arrangement & { form: Value
             }
           />
           <Sections fields={form.fields} {...arrangement}>
-            {draw}
+            {(field) => (
+              <>
+                {draw(field)}
+                {form.conflicts.includes(field.Key) && <Conflict form={form} field={field} />}
+              </>
+            )}
           </Sections>
         </Stack>
       </ErrorsAt>

@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { createContext, type SyntheticEvent, useId, useState } from "react";
 import { parseJson, type Problem, problemsOf, refresh, type Result, sameJson, type Values } from "@/api";
 import type { Field, FieldOwner } from "./field";
-import { type Row, sentRows, shownRows } from "./rows";
+import { givenRows, type Row, sentRows, shownRows } from "./rows";
 
 export interface ValuesFormOptions {
   fields: Field[];
@@ -31,7 +31,13 @@ const without = (values: Values, key: string) => Object.fromEntries(Object.entri
 /** The state of a ValuesForm. It keeps only what the user set, over whatever is stored, so newer values never wipe out typing. */
 export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner, dryRun, errorPrefix = "" }: ValuesFormOptions) {
   const id = useId();
-  const [edits, setEdits] = useState(given);
+  const initial = () =>
+    Object.fromEntries(
+      fields
+        .filter(({ Key }) => Object.hasOwn(given, Key))
+        .map(({ Key, Type }) => [Key, Type === "Table" ? givenRows(rowsIn(given, Key)) : given[Key]]),
+    );
+  const [edits, setEdits] = useState<Values>(initial);
   /** What each edited field had stored when the user first changed it. */
   const [bases, setBases] = useState<Values>({});
   const [refusals, setRefusals] = useState<Problem[]>([]);
@@ -39,12 +45,14 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
   const [attempts, setAttempts] = useState(0);
   const [saving, setSaving] = useState(false);
   const [generation, setGeneration] = useState(0);
+  /** How often each field was given up, which starts its input afresh. */
+  const [discards, setDiscards] = useState<Record<string, number>>({});
   const [holds] = useState(() => new Map<string, string>());
 
   const edited = fields.filter(({ Key }) => Object.hasOwn(edits, Key));
   const changed: Values = {};
-  for (const { Key, Type } of edited) {
-    const value = Type === "Table" ? sentRows(rowsIn(edits, Key), rowsIn(stored, Key)) : edits[Key];
+  for (const { Key, Type, Fields = [] } of edited) {
+    const value = Type === "Table" ? sentRows(rowsIn(edits, Key), rowsIn(stored, Key), Fields) : edits[Key];
     if (value !== undefined && !(stored && sameJson(value, stored[Key]))) changed[Key] = value;
   }
 
@@ -74,8 +82,11 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
   const problems =
     refusals.length > 0 ? refusals : (preview?.Errors ?? []).filter((problem) => isDue(problem) && (current || !(keyOf(problem) in bases)));
 
+  const conflictsWith = (newer: Values | undefined) =>
+    Object.keys(changed).filter((key) => newer && Object.hasOwn(bases, key) && !sameJson(bases[key], newer[key]));
+
   function reset() {
-    setEdits({});
+    setEdits(initial());
     setBases({});
     setRefusals([]);
     setFailure(undefined);
@@ -84,6 +95,7 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
   }
 
   async function submit(save: (changed: Values) => unknown) {
+    if (conflictsWith(stored).length > 0) return setAttempts((n) => n + 1);
     setSaving(true);
     try {
       if (holds.size > 0) throw new Error([...holds.values()].join(" "));
@@ -109,18 +121,24 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
     saving,
     /** What the last save failed with. */
     failure,
-    /** The keys that the user changed, and that someone else has changed since. Settle each with `keep` or `discard` before a save. */
-    conflicts: Object.keys(changed).filter((key) => stored && Object.hasOwn(bases, key) && !sameJson(bases[key], stored[key])),
+    /** The keys that the user changed, and that someone else has changed since. ValuesForm asks to `keep` or `discard` each, and until then nothing is saved. */
+    conflicts: conflictsWith(stored),
+    /** The same, for values that are newer than the stored ones. */
+    conflictsWith,
     set(key: string, value: unknown) {
       setEdits((all) => ({ ...all, [key]: value }));
       setBases((all) => ({ [key]: stored?.[key], ...all }));
       setRefusals((all) => (dryRun ? [] : all.filter((problem) => ![key, ""].includes(keyOf(problem)))));
     },
-    keep: (key: string) => setBases((all) => ({ ...all, [key]: stored?.[key] })),
+    keep(key: string) {
+      setBases((all) => ({ ...all, [key]: stored?.[key] }));
+      setRefusals([]);
+    },
     discard(key: string) {
       setEdits((all) => without(all, key));
       setBases((all) => without(all, key));
-      setGeneration((n) => n + 1);
+      setRefusals([]);
+      setDiscards((all) => ({ ...all, [key]: (all[key] ?? 0) + 1 }));
     },
     reset,
     /** Makes the handler of a form element. If `save` throws, its errors go to their fields. If not, the form starts afresh and every read is loaded again. */
@@ -137,6 +155,8 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
     problems: problems.map((problem) => ({ key: keyOf(problem), place: placeOf(problem), problem })),
     attempts,
     generation,
+    discards,
+    stored,
     holds,
   };
 }

@@ -1,6 +1,6 @@
 import "@mantine/dates/styles.css";
 import { ActionIcon, Popover } from "@mantine/core";
-import { DatePicker } from "@mantine/dates";
+import { DatePicker, type DayOfWeek } from "@mantine/dates";
 import { useDisclosure } from "@mantine/hooks";
 import { Calendar } from "lucide-react";
 import { useFormat } from "@/auth/session";
@@ -18,6 +18,10 @@ const ariaLabels = {
   previousDecade: "Previous decade",
 };
 
+type WeekLocale = Intl.Locale & { getWeekInfo?: () => { firstDay: number } };
+
+const firstDayOf = (locale: string) => (((new Intl.Locale(locale) as WeekLocale).getWeekInfo?.().firstDay ?? 1) % 7) as DayOfWeek;
+
 /** A day, typed in the workspace's format or chosen in a calendar. */
 export function DayInput({ value, onChange, ...framing }: Framing & { value: string | null; onChange: (day: string | null) => void }) {
   const format = useFormat();
@@ -33,6 +37,7 @@ export function DayInput({ value, onChange, ...framing }: Framing & { value: str
       <Popover.Dropdown p="xs">
         <DatePicker
           ariaLabels={ariaLabels}
+          firstDayOfWeek={firstDayOf(format.Locale)}
           highlightToday
           hideOutsideDates
           weekendDays={[]}

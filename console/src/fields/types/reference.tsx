@@ -38,10 +38,16 @@ function Input(props: InputProps<string>) {
     search === undefined ? null : search === "" ? {} : searchable ? { Search: search } : (byName ?? {}),
     true,
   );
-  const { name } = useRecordName(key, value);
+  const { name, visible } = useRecordName(key, value);
+  const way = useRead(
+    "records.path",
+    owner?.kind === "EntityInstance" && Hierarchy.length > 0 && value && visible ? { key: owner.key, field: props.path, id: value } : null,
+  );
+  const above = way.data?.Items.slice(0, -1).map(recordName).join(" › ");
   const picker = (
     <Picker
       {...framing}
+      description={above ? `In ${above}` : framing.description}
       chosen={value ? [{ id: value, label: name }] : []}
       loading={list.isFetching}
       failure={list.error}

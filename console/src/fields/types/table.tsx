@@ -28,7 +28,7 @@ export function tableOf(typeOf: (field: Field) => FieldType<unknown>): FieldType
       const value = row.Values?.[cell.Key];
       return (
         <Composite framing={{ error: edit && errorsAt(`${field.Key}[${place}].${cell.Key}`) }}>
-          {!isEmpty(value) && <Display field={cell} value={value} />}
+          <div className={classes.cell}>{!isEmpty(value) && <Display field={cell} value={value} />}</div>
         </Composite>
       );
     }
@@ -123,7 +123,7 @@ export function tableOf(typeOf: (field: Field) => FieldType<unknown>): FieldType
           size="xs"
           mt={rows.length > 0 ? 8 : 0}
           leftSection={<Plus size={14} />}
-          onClick={() => onChange([...rows, { Id: newId(), Values: defaultsOf(field.Fields ?? []), Edited: {} }])}
+          onClick={() => onChange([...rows, { Id: newId(), Values: defaultsOf(field.Fields ?? []), Edited: {}, Added: true }])}
         >
           Add a row
         </Button>
