@@ -1,5 +1,6 @@
-import { Stack, Text } from "@mantine/core";
+import { Anchor, Stack, Text } from "@mantine/core";
 import { History } from "lucide-react";
+import { Link } from "react-router";
 import { type Assignment, type Item, useLive, usePages } from "@/api";
 import { type Field, FieldValue } from "@/fields";
 import { humanize, labelOf } from "@/format/labels";
@@ -19,10 +20,12 @@ interface ActivityProps {
   types?: string;
   /** How to show changed values. By default these are the fields of the owner's definition or board. */
   fields?: Field[];
+  /** Gives the address of the owner as it was at an instant. */
+  versionAt?: (at: string) => string;
 }
 
 /** What has happened to a record, a board item or a task, newest first, with values before and after. */
-export function Activity({ owner, types, fields }: ActivityProps) {
+export function Activity({ owner, types, fields, versionAt }: ActivityProps) {
   const own = useFieldsOf(owner);
   const list = usePages("activity.list", { ...ownerQuery(owner), Types: types, Limit: 30 });
   useLive({ id: owner.Id }, ["activity"]);
@@ -32,7 +35,7 @@ export function Activity({ owner, types, fields }: ActivityProps) {
         <Stack gap={0}>
           <ol aria-label="Activity" className={classes.list}>
             {list.items.map((event, place) => (
-              <Entry key={`${event.Cursor}.${place}`} event={event} fields={fields ?? own} />
+              <Entry key={`${event.Cursor}.${place}`} event={event} fields={fields ?? own} version={versionAt?.(event.At)} />
             ))}
           </ol>
           {list.items.length === 0 && !list.hasNextPage && <EmptyState icon={History} title="Nothing of this kind has happened yet" />}
@@ -53,7 +56,7 @@ interface Details {
   Subjects?: Assignment[];
 }
 
-function Entry({ event, fields }: { event: Item<"activity.list">; fields: Field[] }) {
+function Entry({ event, fields, version }: { event: Item<"activity.list">; fields: Field[]; version?: string }) {
   const { phrase, Icon, builtIn } = describe(event.Type);
   const { Changes: changes, Reason, Name, Board, Responsibility, Subjects } = ((builtIn && event.Data) || {}) as Details;
   const duty = Responsibility ? (fields.find(({ Key }) => Key === Responsibility) ?? { Key: Responsibility }) : undefined;
@@ -72,7 +75,7 @@ function Entry({ event, fields }: { event: Item<"activity.list">; fields: Field[
         <Text span inherit c="var(--mantine-color-text)">
           {object}
         </Text>
-        {means && ` by ${means}`}
+        {means && ` through ${means}`}
         {event.OnBehalfOfId && event.OnBehalfOfId !== event.ActorId && (
           <>
             {" for "}
@@ -81,6 +84,14 @@ function Entry({ event, fields }: { event: Item<"activity.list">; fields: Field[
         )}
         {" · "}
         <Moment at={event.At} />
+        {version && event.Type.startsWith("record.") && (
+          <>
+            {" · "}
+            <Anchor component={Link} to={version} underline="always" c="inherit">
+              View this version
+            </Anchor>
+          </>
+        )}
       </Text>
       <Stack gap={0}>
         {[Reason, event.Type === "comment.Add" && event.Comment?.Excerpt].filter(Boolean).map((words, place) => (
@@ -93,7 +104,7 @@ function Entry({ event, fields }: { event: Item<"activity.list">; fields: Field[
             <FieldValue field={{ ...duty, Type: "Responsibility" }} value={Subjects} />
           </Text>
         )}
-        <Changes changes={changes} fields={fields} />
+        <Changes changes={changes} fields={fields} first={["record.Create", "boardItem.Add"].includes(event.Type)} />
       </Stack>
     </li>
   );

@@ -1,6 +1,10 @@
 import { Badge } from "@mantine/core";
 import { Lock } from "lucide-react";
+import { useSession } from "@/auth/session";
 import { useNames } from "@/people/directory";
+
+/** The roles that the user can keep something to. Every user holds "everyone", so that would hide nothing. */
+export const useOwnRoles = () => useSession().me.RoleIds?.filter((role) => role !== "everyone") ?? [];
 
 /** Marks a comment or a file that only some roles see. */
 export function Audience({ roles = [] }: { roles?: string[] }) {

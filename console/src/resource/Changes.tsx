@@ -7,8 +7,8 @@ import classes from "./resource.module.css";
 
 export type FieldChanges = Item<"records.changes">["Changes"];
 
-/** What some fields had before and after a save. */
-export function Changes({ changes = {}, fields }: { changes: FieldChanges; fields: Field[] }) {
+/** What some fields had before and after a save. The `first` save has nothing to compare with. */
+export function Changes({ changes = {}, fields, first }: { changes: FieldChanges; fields: Field[]; first?: boolean }) {
   const known = fields.filter(({ Key }) => Object.hasOwn(changes, Key));
   // A field may have left the definition since.
   const others = Object.entries(changes)
@@ -16,10 +16,11 @@ export function Changes({ changes = {}, fields }: { changes: FieldChanges; field
     .map(([Key, { Old, New }]): Field => ({ Key, Type: typeof (New ?? Old) === "string" ? "String" : "Json" }));
   if (known.length + others.length === 0) return null;
   return (
-    <dl className={classes.changes}>
+    <dl className={classes.changes} data-first={first || undefined}>
       {[...known, ...others].map((field) => {
         const { Old, New } = changes[field.Key] ?? {};
         const { wide } = typeOf(field);
+        const say = (word: string) => !first && (wide ? <small>{word}</small> : <VisuallyHidden>{word}: </VisuallyHidden>);
         return (
           <div key={field.Key}>
             <dt>{labelOf(field)}</dt>
@@ -27,14 +28,14 @@ export function Changes({ changes = {}, fields }: { changes: FieldChanges; field
               {!isEmpty(Old) && (
                 <>
                   <Box component="del" tabIndex={wide ? 0 : undefined}>
-                    <VisuallyHidden>Before: </VisuallyHidden>
+                    {say("Before")}
                     <FieldValue field={field} value={Old} />
                   </Box>
                   {!wide && <ArrowRight size={13} />}
                 </>
               )}
               <Box component="ins" tabIndex={wide ? 0 : undefined}>
-                <VisuallyHidden>After: </VisuallyHidden>
+                {say("After")}
                 <FieldValue field={field} value={New} />
               </Box>
             </dd>

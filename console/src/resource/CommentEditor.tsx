@@ -3,12 +3,12 @@ import { useMutation } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { refresh } from "@/api";
-import { useSession } from "@/auth/session";
 import { PrincipalName } from "@/people/PrincipalName";
 import { PrincipalsPicker } from "@/people/PrincipalPicker";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { MarkdownEditor } from "@/ui/MarkdownEditor";
 import { useUpload } from "@/ui/useUpload";
+import { useOwnRoles } from "./Audience";
 import type { Draft, SetDraft } from "./draft";
 import { FileLink } from "./FileLink";
 import { Mentioning } from "./Mentioning";
@@ -34,8 +34,7 @@ interface CommentEditorProps {
 
 /** Writes or edits a comment. It is no form element, so that it can stand inside one. */
 export function CommentEditor({ label, action, setting, draft, onChange, onSave, onCancel }: CommentEditorProps) {
-  const { me } = useSession();
-  const ownRoles = me.RoleIds ?? [];
+  const ownRoles = useOwnRoles();
   const placement = setting.mayAttach ? { ...ownerQuery(setting.owner), Roles: draft.roles } : undefined;
   const { send, status, busy } = useUpload(placement);
   const [addingPicture, setAddingPicture] = useState(false);

@@ -1,10 +1,17 @@
 import { Anchor, Group, Text } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
 import { Paperclip } from "lucide-react";
 import { type Attachment, download, notifyError } from "@/api";
 import { useFormat } from "@/auth/session";
 import { Picture } from "@/ui/Picture";
 
-export const saveFile = ({ Id, Name }: Attachment) => void download("attachments.download", { id: Id }, Name).catch(notifyError);
+/** The browser learns of a download only once it is whole, so a long one is announced here. */
+export function saveFile({ Id: id, Name, Size }: Attachment) {
+  if (Size > 5e6) notifications.show({ id, message: `Downloading ${Name}…`, loading: true, autoClose: false });
+  void download("attachments.download", { id }, Name)
+    .catch(notifyError)
+    .finally(() => notifications.hide(id));
+}
 
 /** A file on one line. A click downloads it. */
 export function FileLink({ file }: { file: Attachment }) {

@@ -3,14 +3,14 @@ import { useInputState } from "@mantine/hooks";
 import { Download, Ellipsis, FileText, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type Attachment, useWrite } from "@/api";
-import { useFormat, useSession } from "@/auth/session";
+import { useFormat } from "@/auth/session";
 import { PrincipalName } from "@/people/PrincipalName";
 import { PrincipalsPicker } from "@/people/PrincipalPicker";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Moment } from "@/ui/Moment";
 import { Picture } from "@/ui/Picture";
 import { StatusBadge } from "@/ui/StatusBadge";
-import { Audience } from "./Audience";
+import { Audience, useOwnRoles } from "./Audience";
 import { saveFile } from "./FileLink";
 import classes from "./resource.module.css";
 
@@ -27,7 +27,7 @@ export function FileRow({ file, mayChange }: { file: Attachment; mayChange: bool
     <li className={classes.file}>
       <span className={classes.thumbnail}>{isPicture ? <Picture id={file.Id} alt="" size={64} /> : <FileText size={18} />}</span>
       <Stack gap={0} flex={1} miw={0}>
-        <Group gap="0 8px">
+        <Group gap="2px 8px" mb={2}>
           {file.DeletedAt ? (
             <Text fw={500} truncate>
               {file.Name}
@@ -93,7 +93,7 @@ export function FileRow({ file, mayChange }: { file: Attachment; mayChange: bool
 }
 
 function FileDialog({ file, onClose }: { file: Attachment; onClose: () => void }) {
-  const hasRoles = Boolean(useSession().me.RoleIds?.length);
+  const hasRoles = useOwnRoles().length > 0;
   // A change that someone makes meanwhile is refused, and never undone unseen.
   const [{ RowVersion }] = useState(file);
   const [Name, setName] = useInputState(file.Name);

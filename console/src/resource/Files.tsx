@@ -2,11 +2,11 @@ import { Box, Button, FileButton, Group, Stack, Switch, Text } from "@mantine/co
 import { Paperclip, Trash2, Upload } from "lucide-react";
 import { type DragEvent, useState } from "react";
 import { refresh, useLive, usePages } from "@/api";
-import { useSession } from "@/auth/session";
 import { EmptyState } from "@/ui/EmptyState";
 import { Loaded } from "@/ui/Loading";
 import { useUpload } from "@/ui/useUpload";
 import { useUrlState } from "@/ui/useUrlState";
+import { useOwnRoles } from "./Audience";
 import { FileRow } from "./FileRow";
 import { More } from "./More";
 import { type OwnerProps, ownerQuery, useMay } from "./owner";
@@ -15,7 +15,7 @@ import classes from "./resource.module.css";
 /** The attachments of a record, a board item or a task. Files can be dropped on it. */
 export function Files({ owner, readOnly }: OwnerProps) {
   const mayAttach = useMay({ owner, readOnly })("Attach");
-  const ownRoles = useSession().me.RoleIds ?? [];
+  const ownRoles = useOwnRoles();
   const [deleted, setDeleted] = useUrlState("deletedFiles", false);
   const [internal, setInternal] = useState(false);
   const [over, setOver] = useState(false);

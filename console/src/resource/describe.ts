@@ -7,7 +7,7 @@ const phrases: Record<string, string> = {
   "record.Archive": "archived the record",
   "record.Restore": "restored the record",
   "record.Enter": "changed who may see it",
-  "responsibility.Replace": "assigned",
+  "responsibility.Replace": "set",
   "comment.Add": "commented",
   "comment.Update": "edited a comment",
   "comment.Delete": "deleted a comment",

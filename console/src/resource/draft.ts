@@ -38,5 +38,5 @@ export const contentOf = ({ text, roles = [], relations, files, quote }: Draft) 
 export function useDraft(name: string, initial = blank): [Draft, SetDraft, boolean] {
   const key = `purlin.draft.${useSession().me.Id}.${name}`;
   const [kept, keep] = useSessionStorage<Draft | null>({ key, defaultValue: null, getInitialValueInEffect: false, sync: false });
-  return [kept ?? initial, (change) => keep((was) => change?.(was ?? initial) ?? null), kept !== null];
+  return [kept ?? initial, (change) => keep(change ? (was) => change(was ?? initial) : null), kept !== null];
 }
