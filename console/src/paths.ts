@@ -24,7 +24,9 @@ export const paths = {
   importRecords: (key: string) => at("records", key, "import"),
   /** `values` fills in the form. */
   newRecord: (key: string, values?: Record<string, unknown>) => withQuery(at("records", key, "new"), { values }),
-  record: (key: string, id: string) => at("records", key, id),
+  duplicateRecord: (key: string, from: string) => withQuery(at("records", key, "new"), { from }),
+  /** `at` is an instant, for the record as it was then. */
+  record: (key: string, id: string, query: { at?: string } = {}) => withQuery(at("records", key, id), query),
 
   board: (key: string) => at("boards", key),
   cycles: (key: string) => at("boards", key, "cycles"),
