@@ -117,8 +117,15 @@ func (b *board) store(call *op.Call, tx *txn.Tx, event events.Attached, c cycle)
 // changes every item, so that takes access to them all.
 func (m *Module) managed(call *op.Call) (named, error) {
 	b, err := m.viewable(call)
+	if err == nil {
+		err = b.requireManager(call)
+	}
+	return b, err
+}
+
+func (b named) requireManager(call *op.Call) (err error) {
 	switch {
-	case err != nil || op.Administrators.Allows(call.Caller):
+	case op.Administrators.Allows(call.Caller):
 	case !b.AllowsAll(call, entitywire.View) || !b.AllowsAll(call, entitywire.Update):
 		err = op.ErrForbidden.Msgf("Cycles are managed by those who may view and update every item of the board.")
 	case len(b.process.CycleRoles) > 0 && !slices.ContainsFunc(b.process.CycleRoles, call.Caller.Has):
@@ -127,7 +134,7 @@ func (m *Module) managed(call *op.Call) (named, error) {
 	if err == nil && b.process.Inactive {
 		err = ErrInactive
 	}
-	return b, err
+	return err
 }
 
 func cycleSpec(name, method, path, summary string, errors ...*fault.Code) op.Spec {

@@ -21,6 +21,7 @@ Constraints: [{Code: tooLarge, On: Invariant, Check: item.Cycle != 's2' || (item
 		return names(d.query(Values{"Filter": "item.Cycle == params.key", "Params": Values{"key": key}, "Sort": []string{"Number"}}))
 	}
 	d.Post(cycles, Values{"Key": "s1"}).Fails(403, "security.forbidden")
+	Equal(t, []bool{false, true}, []bool{Data[boardwire.Overview](d.Get(d.path(""))).CanManageCycles, Data[boardwire.Overview](lead.Get(d.path(""))).CanManageCycles})
 	for _, key := range []string{"s1", "s2", "s3"} {
 		lead.Post(cycles, Values{"Key": key}).OK()
 	}

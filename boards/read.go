@@ -56,10 +56,11 @@ func (m *Module) readOperations() []*op.Operation {
 	}
 }
 
-func (b named) outline() boardwire.Outline {
+func (b named) outline(call *op.Call) boardwire.Outline {
 	outline := boardwire.Outline{
 		Key: b.view.Name(), DisplayName: b.Declared.DisplayName, SelfContained: b.process.SelfContained, Inactive: b.process.Inactive,
 		Statuses: slices.Clone(b.process.Statuses), Transitions: b.process.Transitions, Relations: b.process.Relations,
+		CanManageCycles: b.requireManager(call) == nil,
 	}
 	for i, s := range outline.Statuses {
 		if b.view.Today().Field(s.Responsibility) == nil { // It may be hidden.
@@ -87,7 +88,7 @@ func (m *Module) visible(call *op.Call, d *model.Definition) (named, bool) {
 func (m *Module) outlines(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[boardwire.Outline], _ error) {
 	for _, d := range model.Part.In(call.Config).Of(family) {
 		if b, visible := m.visible(call, d); visible {
-			page.Items = append(page.Items, b.outline())
+			page.Items = append(page.Items, b.outline(call))
 		}
 	}
 	return page, nil
@@ -142,7 +143,7 @@ func (m *Module) overview(ctx context.Context, call *op.Call, req boardwire.Over
 		}
 		return nil
 	})
-	outline, _ := json.Marshal(b.outline()) // It was read from JSON.
+	outline, _ := json.Marshal(b.outline(call)) // It was read from JSON.
 	return model.Extend(outline, "Columns", append(columns, ']')), err
 }
 

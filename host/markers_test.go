@@ -38,6 +38,7 @@ var showNoRecords = map[string]string{
 	"boards.outlines": "It describes the boards.", "cycles.list": "A cycle is for all who see its board.", "cycles.get": "A cycle is for all who see its board.",
 	"items.links":    "It has only numbers and statuses. The boards' own tests cover its masks.",
 	"tasks.outlines": "It describes the configuration.", "tasks.queues": "It has only numbers.", "tasks.workload": "It has only numbers.",
+	"tasks.assignees": "It has only the names of workers and queues.", "tasks.workerNames": "It has only the names of workers.",
 	"tasks.options":  "It has only the host's own words, and versions.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",
 }

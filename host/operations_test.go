@@ -32,6 +32,7 @@ var (
 		"boards.outlines":       "It lists only what the caller may see.",
 		"tasks.query":           "It lists only what the caller may see.",
 		"tasks.outlines":        "It lists only what the caller may create.",
+		"tasks.workerNames":     "Whoever shows a task needs the names of its people.",
 		"tasks.queues":          "It lists only what the caller has a part in.",
 		"events.feed":           "It shows only what the caller may see.",
 		"consumers.list":        "It is about the caller alone.",

@@ -9,10 +9,11 @@ import (
 
 const (
 	choreForm = `{Key: brief, Fields: [{Key: note, Type: String}, {Key: veilplain, Type: String, ViewRoles: [finance], Default: mkdefault},
-  {Key: veilneeded, Type: String, ViewRoles: [finance], RequiredWhen: "record.note == 'needy'"}]}`
+  {Key: about, Type: Reference, Target: deal}, {Key: veilneeded, Type: String, ViewRoles: [finance], RequiredWhen: "record.note == 'needy'"}]}`
 	chores = `
 - {Key: chore, Mode: Queue, Contexts: [deal], Input: brief, Administrators: [staff], Postponement: {Seconds: 3600, Attempts: 9}}
 - {Key: private, Mode: Queue, Administrators: [finance], Instructions: mknote}`
+	partPicker  = "/parts/Input/fields/about/candidates"
 	choreQueues = `
 - {Key: desk, Definitions: [chore, private], Workers: [chief], Return: AllowedWithReason}
 - {Key: cellar, Definitions: [chore]}`
@@ -72,6 +73,10 @@ func taskSamples(_ *testing.T, ws *Workspace) (all []request) {
 		{"tasks.part", task + "/parts/Input", nil},
 		{"tasks.form", task + "/parts/Input/form", nil},
 		{"tasks.candidates", task + search, nil},
+		{"tasks.partCandidates", task + partPicker, Values{}},
+		{"tasks.createPartCandidates", "task-definitions/chore" + partPicker, Values{}},
+		{"tasks.assignees", task + "/assignees?Action=AssignOwner", nil},
+		{"tasks.workerNames", "", Values{"Ids": []string{"chief"}}},
 		{name: "tasks.outlines"},
 		{"tasks.createForm", "task-definitions/chore/form", nil},
 		{"tasks.createCandidates", "task-definitions/chore" + search, nil},
@@ -102,6 +107,7 @@ func taskProbes(ws *Workspace, deal, hidden Record) (all []request) {
 			request{"tasks.part", task + "/parts/Input", nil},
 			request{"tasks.form", task + "/parts/Input/form", nil},
 			request{"tasks.candidates", task + "/context-candidates?Entity=deal&Limit=1000", nil},
+			request{"tasks.partCandidates", task + partPicker, Values{"Limit": 1000}},
 			request{"tasks.changePriority", task + "/change-priority", versioned(ws, task, Values{"Priority": 1})})
 	}
 	return append(all,
@@ -110,6 +116,7 @@ func taskProbes(ws *Workspace, deal, hidden Record) (all []request) {
 		request{"tasks.createForm", "task-definitions/chore/form", nil},
 		request{"tasks.createForm", "task-definitions/private/form", nil},
 		request{"tasks.createCandidates", "task-definitions/chore/context-candidates?Entity=deal&Limit=1000", nil},
+		request{"tasks.createPartCandidates", "task-definitions/chore" + partPicker, Values{"Limit": 1000}},
 		request{"tasks.create", "tasks", Values{"Definition": "chore", "Queue": "desk", "Context": targetOf(hidden)}},
 		request{"tasks.create", "tasks", Values{"Definition": "chore", "Queue": "desk", "Context": targetOf(deal), "Input": Values{"note": "needy"}}})
 }

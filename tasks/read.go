@@ -89,7 +89,7 @@ func (m *Module) answer(ctx context.Context, c *command) *taskwire.Task {
 // options asks each rule as its command would, but that it locks nothing.
 func (m *Module) options(ctx context.Context, who *actor, t *task, _ wire.None) (taskwire.Options, error) {
 	d, known := who.definitions[t.Definition], newFacts()
-	options := taskwire.Options{RowVersion: pg.Version(t.Version), Policy: d.policy(who.Call)}
+	options := taskwire.Options{RowVersion: pg.Version(t.Version), Policy: d.policy(who.Call), CanComment: who.may(taskwire.Comment, t), CanAttach: who.may(taskwire.Attach, t)}
 	if p := d.Postponement; p != nil {
 		options.Postponement = &taskwire.Postponement{Seconds: p.Seconds, Attempts: max(0, p.Attempts-t.Postponements)}
 	}

@@ -54,6 +54,6 @@ func (m *Module) Operations() []*op.Operation {
 	return slices.Concat(
 		m.Profiles.Operations(), m.workers.Operations(), m.Definitions.Operations(), m.Queues.Operations(), m.formOperations(),
 		m.createOperations(), m.lifecycleOperations(), m.assignOperations(), m.editOperations(), m.partOperations(),
-		m.readOperations(), m.historyOperations(), m.queueOperations(), m.importOperations(),
+		m.readOperations(), m.pickerOperations(), m.historyOperations(), m.queueOperations(), m.importOperations(),
 	)
 }

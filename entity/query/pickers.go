@@ -27,6 +27,10 @@ func picked(call *op.Call, view *model.View, path string) (*field.Field, error) 
 	if !view.Grants(call, entitywire.View) && !view.Grants(call, entitywire.Create) {
 		return nil, view.Forbidden(entitywire.View)
 	}
+	return referenceAt(view, path)
+}
+
+func referenceAt(view *model.View, path string) (*field.Field, error) {
 	f := view.Find(path)
 	if f == nil || f.Type != entitywire.Reference || view.Linked(f) == nil {
 		return nil, ErrBadPicker.Msgf("The definition %s has no Reference %s.", view.Key, fault.Quote(path))
@@ -46,6 +50,22 @@ func isRecursive(f *field.Field) bool {
 // level of its hierarchy.
 func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View, path string, req *entitywire.CandidatesRequest) ([]byte, error) {
 	f, err := picked(call, view, path)
+	if err != nil {
+		return nil, err
+	}
+	var stored model.Row
+	if f.EligibleIf != nil && f.Owner == nil && req.ID != uuid.Nil {
+		if stored, err = r.Visible(ctx, call, view, req.ID); err != nil {
+			return nil, err
+		}
+	}
+	return r.CandidatesFor(ctx, call, view, path, stored, req)
+}
+
+// CandidatesFor is Candidates for a module that has decided itself that the caller may see the form.
+// stored is the record that is being edited, or nil.
+func (r *Reader) CandidatesFor(ctx context.Context, call *op.Call, view *model.View, path string, stored model.Row, req *entitywire.CandidatesRequest) ([]byte, error) {
+	f, err := referenceAt(view, path)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +99,7 @@ func (r *Reader) Candidates(ctx context.Context, call *op.Call, view *model.View
 	}
 	wanted := archivedSQL[entitywire.ExcludeArchived]
 	if f.EligibleIf != nil && above == 0 {
-		draft, err := r.draft(ctx, call, view, f, req)
+		draft, err := draftOf(call, view, f, stored, req.Values)
 		if err != nil {
 			return nil, err
 		}
@@ -114,20 +134,16 @@ func (m *match) leadsToActiveTarget(view *model.View, f *field.Field, above int,
 		below.AllowsSQL(m.call, entitywire.View, alias, &m.args) + " AND " + m.leadsToActiveTarget(view, f, above-1, alias) + ")"
 }
 
-// draft returns the record, or the table's row, as its form has it. What cannot be read counts as not given.
-func (r *Reader) draft(ctx context.Context, call *op.Call, view *model.View, f *field.Field, req *entitywire.CandidatesRequest) (model.Row, error) {
+// draftOf returns the record, or the table's row, as its form has it. What cannot be read counts as not given.
+func draftOf(call *op.Call, view *model.View, f *field.Field, stored model.Row, values entitywire.Values) (model.Row, error) {
 	shape := view.ShapeOf(f)
 	row := model.Row(shape.Blank(value.Value{}))
-	if f.Owner == nil && req.ID != uuid.Nil {
-		stored, err := r.Visible(ctx, call, view, req.ID)
-		if err != nil {
-			return nil, err
-		}
+	if f.Owner == nil && stored != nil {
 		row = slices.Clone(stored)
 	} else if f.Owner == nil {
 		row[model.SlotCreatedBy] = value.OfText(call.Caller.ID)
 	}
-	given, unknown := view.ReadFor(f.Owner, req.Values)
+	given, unknown := view.ReadFor(f.Owner, values)
 	if unknown != nil {
 		return nil, unknown
 	}

@@ -147,12 +147,12 @@ export interface Schemas {
   Operation: { Access: string; InHooks?: boolean; Method: string; Path: string; Summary: string };
   Option: { DisplayName?: string; Key: string };
   Option2: { Action: string; Choices?: Array<Schemas["Choice"]>; Code?: string; Enabled: boolean; Message?: string; ReasonRequired?: boolean };
-  Options: { Commands?: Array<Schemas["Option2"]>; Context: "Required" | "Optional" | "None"; Contexts?: Array<string>; DueAt: "Required" | "Optional" | "None"; InputRowVersion?: string; Postponement?: Schemas["Postponement"] | null; RowVersion: string; Subject: "Required" | "Optional" | "None"; WorkingRowVersion?: string };
+  Options: { CanAttach: boolean; CanComment: boolean; Commands?: Array<Schemas["Option2"]>; Context: "Required" | "Optional" | "None"; Contexts?: Array<string>; DueAt: "Required" | "Optional" | "None"; InputRowVersion?: string; Postponement?: Schemas["Postponement"] | null; RowVersion: string; Subject: "Required" | "Optional" | "None"; WorkingRowVersion?: string };
   Origin: { ActorId: string; CorrelationId: string; Function?: string; OnBehalfOfId?: string; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga" };
   Outline: { DisplayName?: string; Key: string; Mode: "Direct" | "Queue"; Queues?: Array<string> };
-  Outline2: { DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
+  Outline2: { CanManageCycles: boolean; DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
   Override: { Assigned: number; Limit: number };
-  Overview: { Columns?: Array<Schemas["Column2"]>; DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
+  Overview: { CanManageCycles: boolean; Columns?: Array<Schemas["Column2"]>; DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
   Owners: { OwnerContext: string; OwnerIds?: Array<string>; OwnerKind: string };
   PageActivity: { Items: Array<Schemas["Activity"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageAttachment: { Items: Array<Schemas["Attachment"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -177,6 +177,7 @@ export interface Schemas {
   PageItem: { Items: Array<Schemas["Item"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageItemLink: { Items: Array<Schemas["ItemLink"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageJob: { Items: Array<Schemas["Job"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageLabel: { Items: Array<Schemas["Label"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageLogEntry: { Items: Array<Schemas["LogEntry"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageOfferedAction: { Items: Array<Schemas["OfferedAction"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageOutline: { Items: Array<Schemas["Outline"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -209,6 +210,7 @@ export interface Schemas {
   PageVerdict: { Items: Array<Schemas["Verdict"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageWebhook: { Items: Array<Schemas["Webhook"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageWorker: { Items: Array<Schemas["Worker"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageWorkerName: { Items: Array<Schemas["WorkerName"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageWorkload: { Items: Array<Schemas["Workload"]>; NextCursor?: string | null; TotalCount?: number | null };
   Pagestring: { Items: Array<string>; NextCursor?: string | null; TotalCount?: number | null };
   PartData: { Actions?: Array<"View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign">; ArchivedAt?: string | null; CreatedAt?: string; CreatedBy?: string; DisplayName?: string; Form: string; Id: string; Included?: { [key: string]: Array<Schemas["Record"]> }; Number?: string; ReadOnly?: Array<string>; RowVersion: string; UpdatedAt?: string; UpdatedBy?: string; Values?: { [key: string]: unknown } };
@@ -337,6 +339,8 @@ export interface Schemas {
   Waiting: { For?: string; Until?: string };
   Webhook: { Attempts?: number; BackoffSeconds?: number; Context?: string; Description?: string; Disabled?: boolean; Headers?: { [key: string]: string }; IncludeRecord?: boolean; Key?: string; Secrets?: Array<string>; TimeoutSeconds?: number; Types?: Array<string>; Url: string; UserId: string };
   Worker: { DisplayName?: string; Id: string; Inactive?: boolean; Profile?: string; UserId: string };
+  WorkerName: { Id: string; Name: string };
+  WorkerNamesRequest: { Ids?: Array<string> };
   Workload: { Assigned: number; DisplayName?: string; Executing: number; Overloaded: boolean; Postponed: number; Profile: Schemas["Profile"]; WorkerId: string };
 }
 
@@ -917,6 +921,8 @@ export interface Operations {
   "tasks.createCandidates": { args: { key: string; Entity?: string; Search?: string; Limit?: number; Cursor?: string }; result: Schemas["PageRecord"] };
   /** Get what it takes to ask someone for a new task */
   "tasks.createForm": { args: { key: string; Queue?: string; OwnerWorkerId?: string; ResponsibleWorkerId?: string }; result: Schemas["CreateForm"] };
+  /** Get a page of the records that a reference of a new task's Part may be set to */
+  "tasks.createPartCandidates": { args: { key: string; part: string; field: string; body: Schemas["CandidatesRequest"] }; result: Schemas["PageRecord"] };
   /** List the queues that you have a part in */
   "tasks.queues": { args: object; result: Schemas["PageQueueOutline"] };
   /** Take the task that is next in a queue */
@@ -939,6 +945,8 @@ export interface Operations {
   "tasks.assignOwner": { args: { id: string; body: Schemas["AssignRequest"] }; result: Schemas["Task"] | null };
   /** Change who performs Direct work, or manages Queue work */
   "tasks.assignResponsible": { args: { id: string; body: Schemas["AssignRequest"] }; result: Schemas["Task"] | null };
+  /** Search the workers, or the queues, that a command could give a task to */
+  "tasks.assignees": { args: { id: string; Action?: string; Search?: string; Limit?: number }; result: Schemas["PageLabel"] };
   /** Report that a task cannot go on */
   "tasks.block": { args: { id: string; body: Schemas["ReasonRequest"] }; result: Schemas["Task"] | null };
   /** Call a task off */
@@ -969,6 +977,8 @@ export interface Operations {
   "tasks.part": { args: { id: string; part: string }; result: Schemas["PartData"] };
   /** Change a task's Input or Working data */
   "tasks.editPart": { args: { id: string; part: string; body: Schemas["DataRequest"] }; result: Schemas["Task"] | null };
+  /** Get a page of the records that a reference of a task's Part may be set to */
+  "tasks.partCandidates": { args: { id: string; part: string; field: string; body: Schemas["CandidatesRequest"] }; result: Schemas["PageRecord"] };
   /** Get the form of a task's Input or Working data */
   "tasks.form": { args: { id: string; part: string }; result: Schemas["Form"] | null };
   /** Pause work on a task */
@@ -1013,6 +1023,8 @@ export interface Operations {
   "uploads.complete": { args: { id: string; body: Schemas["CompleteRequest2"] }; result: Schemas["Attachment"] };
   /** Send one part, as the whole body */
   "uploads.putPart": { args: { id: string; number: string }; result: Schemas["None"] };
+  /** Get the names of the workers whose ids you have */
+  "tasks.workerNames": { args: { body: Schemas["WorkerNamesRequest"] }; result: Schemas["PageWorkerName"] };
 }
 
 /** The method and the path of each operation, and "key" if it takes an operation key. */
@@ -1305,6 +1317,7 @@ export const routes = {
   "tasks.outlines": "GET /task-definitions",
   "tasks.createCandidates": "GET /task-definitions/{key}/context-candidates",
   "tasks.createForm": "GET /task-definitions/{key}/form",
+  "tasks.createPartCandidates": "POST /task-definitions/{key}/parts/{part}/fields/{field}/candidates",
   "tasks.queues": "GET /task-queues",
   "tasks.takeNext": "POST /task-queues/{key}/take-next key",
   "tasks.workload": "GET /task-queues/{key}/workload",
@@ -1316,6 +1329,7 @@ export const routes = {
   "tasks.assignExecutor": "POST /tasks/{id}/assign-executor key",
   "tasks.assignOwner": "POST /tasks/{id}/assign-owner key",
   "tasks.assignResponsible": "POST /tasks/{id}/assign-responsible key",
+  "tasks.assignees": "GET /tasks/{id}/assignees",
   "tasks.block": "POST /tasks/{id}/block key",
   "tasks.cancel": "POST /tasks/{id}/cancel key",
   "tasks.changeContext": "POST /tasks/{id}/change-context key",
@@ -1331,6 +1345,7 @@ export const routes = {
   "tasks.options": "GET /tasks/{id}/options",
   "tasks.part": "GET /tasks/{id}/parts/{part}",
   "tasks.editPart": "PATCH /tasks/{id}/parts/{part} key",
+  "tasks.partCandidates": "POST /tasks/{id}/parts/{part}/fields/{field}/candidates",
   "tasks.form": "GET /tasks/{id}/parts/{part}/form",
   "tasks.pause": "POST /tasks/{id}/pause key",
   "tasks.postpone": "POST /tasks/{id}/postpone key",
@@ -1353,4 +1368,5 @@ export const routes = {
   "uploads.get": "GET /uploads/{id}",
   "uploads.complete": "POST /uploads/{id}/complete key",
   "uploads.putPart": "PUT /uploads/{id}/parts/{number}",
+  "tasks.workerNames": "POST /workers/names",
 };

@@ -136,4 +136,6 @@ type Outline struct {
 	Statuses      []Status
 	Transitions   []Transition
 	Relations     []string
+	// CanManageCycles is about the caller.
+	CanManageCycles bool
 }

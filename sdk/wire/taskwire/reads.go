@@ -50,6 +50,8 @@ type Options struct {
 	WorkingRowVersion string `json:",omitzero"`
 	// Postponement has the attempts that are left.
 	Postponement *Postponement
+	// These hold for a finished task too.
+	CanComment, CanAttach bool
 	Policy
 }
 
@@ -126,4 +128,22 @@ type Workload struct {
 	Profile                        Profile
 	// Overloaded is set if a count is past its limit.
 	Overloaded bool
+}
+
+// AssigneesRequest searches the workers that a command could give a task to, or for Transfer the queues.
+type AssigneesRequest struct {
+	Action Action
+	Search string `json:",omitzero"`
+	Limit  int    `json:",omitzero"`
+}
+
+// WorkerNamesRequest asks what some workers are called.
+type WorkerNamesRequest struct {
+	IDs []string `json:"Ids"`
+}
+
+// WorkerName is what anyone who has a worker's id may know of them.
+type WorkerName struct {
+	ID   string `json:"Id"`
+	Name string
 }
