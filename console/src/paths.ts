@@ -26,14 +26,16 @@ export const paths = {
   newRecord: (key: string, values?: Record<string, unknown>) => withQuery(at("records", key, "new"), { values }),
   record: (key: string, id: string) => at("records", key, id),
 
-  board: (key: string) => at("boards", key),
+  boards: "/boards",
+  /** `cycle` shows just its items, and `add` opens the form for a new item in that status. */
+  board: (key: string, query: { cycle?: string; add?: string } = {}) => withQuery(at("boards", key), query),
   cycles: (key: string) => at("boards", key, "cycles"),
   item: (key: string, id: string) => at("boards", key, "items", id),
 
   myWork: "/tasks",
   queues: listOf("tasks", "queues"),
   /** `entity` and `id` name the record that the task is about. */
-  newTask: (query: { definition?: string; entity?: string; id?: string } = {}) => withQuery("/tasks/new", query),
+  newTask: (query: { definition?: string; queue?: string; entity?: string; id?: string } = {}) => withQuery("/tasks/new", query),
   task: (id: string) => at("tasks", id),
 
   build: {

@@ -8,8 +8,10 @@ export function useCandidates(
   keepPrevious = false,
 ) {
   const body = { ...query, Select: ["DisplayName"] };
-  const name = owner?.kind === "BoardItem" ? "items.candidates" : "records.candidates";
-  const eligible = usePages(name, query && owner ? { key: owner.key, field: path, body: { ...body, Id: owner.id, Values: draft } } : null, {
+  const ofTask = owner?.id ? "tasks.partCandidates" : "tasks.createPartCandidates";
+  const name = owner?.part ? ofTask : owner?.kind === "BoardItem" ? "items.candidates" : "records.candidates";
+  const place = owner && (owner.part && owner.id ? { id: owner.id, part: owner.part } : { key: owner.key, part: owner.part });
+  const eligible = usePages(name, query && place ? { ...place, field: path, body: { ...body, Id: owner?.id, Values: draft } } : null, {
     keepPrevious,
   });
   const all = usePages("records.query", query && !owner ? { key: field.Target ?? "", body } : null, { keepPrevious });

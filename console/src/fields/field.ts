@@ -11,8 +11,10 @@ export interface Field extends DeclaredField {
 
 /** Whose fields a form has. Its references then offer only what is eligible, and it can take files. */
 export interface FieldOwner {
-  kind: "EntityInstance" | "BoardItem";
+  kind: "EntityInstance" | "BoardItem" | "Task";
   key: string;
+  /** Which of a task's forms it is. Those take no files. */
+  part?: "Input" | "Working";
   /** Missing while it is being created. */
   id?: string;
 }
@@ -53,4 +55,4 @@ export const nameOf = (framing: Framing) => framing.label ?? framing["aria-label
 
 /** Where the files of a field are uploaded to. */
 export const placementOf = ({ owner, path }: { owner?: FieldOwner; path: string }) =>
-  owner && { OwnerKind: owner.kind, OwnerContext: owner.key, Field: path };
+  owner && !owner.part ? { OwnerKind: owner.kind, OwnerContext: owner.key, Field: path } : undefined;
