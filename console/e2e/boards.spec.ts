@@ -58,6 +58,7 @@ test("a restricted user's day: a board, a queue, a comment and an upload", async
   await page.getByRole("button", { name: "Take next", exact: true }).click();
   await expect(page.getByRole("region", { name: "Instructions" })).toContainText("Switch the machine off first.");
   await page.getByRole("button", { name: "Start", exact: true }).click();
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
   await page.getByLabel("Findings").fill("The chain is sound.");
   await page.getByRole("button", { name: "Save", exact: true }).click();
   await expect(page.getByText("Your changes are saved.")).toBeVisible();

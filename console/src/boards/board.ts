@@ -48,6 +48,8 @@ export function useLoadedBoard(key: string) {
     return {
       ...outline,
       fields: form?.Fields ?? [],
+      /** Those that a save of an existing item can change. */
+      dataFields: form?.Fields?.filter(({ Type }) => Type !== "Responsibility") ?? [],
       /** The forms of the targets that the user may view. */
       targets,
       details: [...new Map<string, Detail>([...(form?.Fields ?? []).map(detail("item")), ...ofTargets.map(detail("record"))]).values()],

@@ -83,7 +83,7 @@ function Display() {
   return (
     <Popover position="bottom-end" trapFocus returnFocus>
       <Popover.Target>
-        <Button variant="default" ml="auto" leftSection={<SlidersHorizontal size={14} />}>
+        <Button variant="default" ml="auto" visibleFrom="sm" leftSection={<SlidersHorizontal size={14} />}>
           Display
         </Button>
       </Popover.Target>

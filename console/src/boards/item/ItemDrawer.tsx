@@ -58,7 +58,7 @@ function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => vo
   const may = (action: Action) => !board.Inactive && Boolean(item.Actions?.includes(action));
   const movable = may("Update") && !item.ArchivedAt;
   const editable = movable && !item.ClosedAt;
-  const dataFields = board.fields.filter(({ Type }) => Type !== "Responsibility");
+  const { dataFields } = board;
   const [removable, deletable] = [may("Archive") && !item.ArchivedAt, may("Delete") && Boolean(item.ArchivedAt)];
 
   const remove = () =>

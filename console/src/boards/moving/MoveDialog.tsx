@@ -50,7 +50,7 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
 
   const why = useValuesForm({ fields: [{ Key: "Reason", Type: "String", Description: "It is kept in the item's history." }] });
   const data = useValuesForm({
-    fields: board.fields,
+    fields: board.dataFields,
     stored: item.Values ?? {},
     readOnly: item.ReadOnly,
     owner: { kind: "BoardItem", ...args },
@@ -131,7 +131,7 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
         />
       ))}
       <Conflicts form={data} stored={item.Values} />
-      {board.fields.length > 0 && <ValuesForm form={data} />}
+      {board.dataFields.length > 0 && <ValuesForm form={data} />}
       <Conflicts form={target.form} stored={target.record?.Values} />
       {target.definition && target.record && (
         <Accordion variant="contained" defaultValue={wasRefused ? "target" : null}>

@@ -25,7 +25,11 @@ export function Part({ task, part, editable }: { task: Task; part: "Input" | "Wo
             readOnly={ReadOnly}
             owner={{ kind: "Task", key: task.Definition, ...args }}
             errorPrefix={`${part}.`}
-            save={(changed) => call("tasks.editPart", { ...args, body: { RowVersion: task.RowVersion, PartRowVersion, Values: changed } })}
+            save={async (changed) => {
+              // The Part's own version guards its values, so a command that came in between need not refuse the save.
+              const { RowVersion } = await call("tasks.get", { id: task.Id });
+              return call("tasks.editPart", { ...args, body: { RowVersion, PartRowVersion, Values: changed } });
+            }}
           />
         )}
       </Loaded>
