@@ -59,6 +59,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	attachmentSamples,
 	usageSamples,
 	commentSamples,
+	viewSamples,
 	boardSamples,
 	taskSamples,
 }

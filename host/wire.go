@@ -31,6 +31,7 @@ import (
 	"github.com/purlin/purlin/tasks"
 	"github.com/purlin/purlin/transfer"
 	"github.com/purlin/purlin/usage"
+	"github.com/purlin/purlin/views"
 	"github.com/purlin/purlin/webhooks"
 	"github.com/purlin/purlin/workspace"
 )
@@ -88,7 +89,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
 	h.dispatcher.Register(slices.Concat(
 		limits.Operations(), work.Operations(), sagas.Operations(),
-		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
+		transfer.New(h.dispatcher, records, h.DataDir).Operations(), views.New(pool, records.Resources).Operations(),
 		labels.Operations(), remarks.Operations(), boards.New(runner, records, labels).Operations(),
 		people.Operations(), secrets.Operations(), formats.Operations(), records.Operations(), feed.Operations(), code.Operations(),
 		outgoing.Operations(), files.Operations(),

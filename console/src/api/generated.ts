@@ -67,6 +67,7 @@ export interface Schemas {
   Definition2: { Access?: Array<Schemas["Statement"]>; Changes?: Array<Schemas["Effect"]>; DisplayField?: string; DisplayName?: string; DisplayTemplate?: string; Fields?: Array<Schemas["Field"]>; Id?: string; Indexes?: Array<Schemas["Index"]>; Key: string; Layout?: Array<Schemas["Section"]>; ManualOrder?: boolean; NumberPrefix?: string; Parent?: string; RowVersion?: string; Rules?: Array<Schemas["Rule"]>; Search?: Array<string>; Statements?: Array<Schemas["NamedStatement"]>; Tags?: boolean; Uniques?: Array<Schemas["Index"]> };
   DeleteRequest: { Owner?: Schemas["Resource"]; RowVersion: string };
   DeleteRequest2: { RowVersion: string };
+  DeleteViewRequest: { RowVersion: string };
   Denial: { Code: string; Message: string };
   DeniedRecord: { Errors?: Array<Schemas["Problem"]>; Id: string; Status: number };
   DeployDraftRequest: { RowVersion: string };
@@ -194,6 +195,7 @@ export interface Schemas {
   PageRevision: { Items: Array<Schemas["Revision"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageRole: { Items: Array<Schemas["Role"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageRun: { Items: Array<Schemas["Run"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageSavedView: { Items: Array<Schemas["SavedView"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageScheduleStatus: { Items: Array<Schemas["ScheduleStatus"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageSecret: { Items: Array<Schemas["Secret"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageSetting: { Items: Array<Schemas["Setting"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -278,6 +280,8 @@ export interface Schemas {
   RunError: { Code: string; DefinitionId?: string; Field?: string; FieldId?: string; Message?: string };
   Saga: { Attempts: number; Failure?: Schemas["Failure"]; NextAt?: string | null; Problem?: Schemas["Failure"] | null; Result?: unknown; Status: "Running" | "Compensating" | "Completed" | "Failed"; Step?: string; Undoing?: boolean; Waiting?: Schemas["Waiting"] };
   SaveDraftRequest: { Files?: { [key: string]: string }; RowVersion: string };
+  SaveViewRequest: { Name: string; Query?: Schemas["ViewQuery"] | null; RowVersion?: string; Shared?: boolean };
+  SavedView: { Id: string; Name: string; Outdated?: boolean; Query: Schemas["ViewQuery"]; RowVersion: string; Shared: boolean };
   Schedule: { Arguments?: unknown; Cron: string; Job: string; Key?: string; MaxMissed?: number; Missed?: "Once" | "Skip" | "All"; Overlap?: "Wait" | "Skip" | "Allow"; TimeZone?: string };
   ScheduleStatus: { Disabled: boolean; InCode: boolean; LastJobId?: string | null; LastJobState?: "Queued" | "Running" | "Succeeded" | "Failed" | "Cancelled"; LastSlot?: string | null; NextSlot?: string | null; Paused: boolean; Schedule: Schemas["Schedule"] };
   Scheme: { Algorithm?: string; Base64Secret?: boolean; Encoding?: string; Header: string; Prefix?: string; Separator?: string; Signed?: string; TimestampHeader?: string; TimestampPrefix?: string; ToleranceSeconds?: number };
@@ -334,6 +338,8 @@ export interface Schemas {
   Verdict2: { Action: "View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign"; Allowed: boolean; Denials?: Array<Schemas["Problem"]>; Reason: string; Statements?: Array<Schemas["StatementVerdict"]> };
   VersionRequest: { RowVersion: string };
   Versioned: { RowVersion: string };
+  ViewQuery: { Archived?: "Exclude" | "Include" | "Only"; AsTree?: boolean; Columns?: Array<string>; Filter?: string; Params?: { [key: string]: unknown }; Search?: string; Sort?: Array<string> };
+  ViewVersion: { Id: string; RowVersion: string };
   Waiting: { For?: string; Until?: string };
   Webhook: { Attempts?: number; BackoffSeconds?: number; Context?: string; Description?: string; Disabled?: boolean; Headers?: { [key: string]: string }; IncludeRecord?: boolean; Key?: string; Secrets?: Array<string>; TimeoutSeconds?: number; Types?: Array<string>; Url: string; UserId: string };
   Worker: { DisplayName?: string; Id: string; Inactive?: boolean; Profile?: string; UserId: string };
@@ -849,6 +855,14 @@ export interface Operations {
   "responsibilities.replace": { args: { key: string; id: string; field: string; body: Schemas["AssignRequest2"] }; result: Schemas["Assigned"] };
   /** Restore an archived record */
   "records.restore": { args: { key: string; id: string; body: Schemas["LifecycleRequest"] }; result: Schemas["Record"] };
+  /** List the shared views that you can use, and your own */
+  "views.list": { args: { key: string }; result: Schemas["PageSavedView"] };
+  /** Save a view */
+  "views.create": { args: { key: string; body: Schemas["SaveViewRequest"] }; result: Schemas["ViewVersion"] };
+  /** Delete a view */
+  "views.delete": { args: { key: string; id: string; body: Schemas["DeleteViewRequest"] }; result: Schemas["None"] };
+  /** Change a view */
+  "views.update": { args: { key: string; id: string; body: Schemas["SaveViewRequest"] }; result: Schemas["ViewVersion"] };
   /** List every error code */
   "api.errors": { args: object; result: Schemas["PageCatalogEntry2"] };
   /** Read the events that you may see. With "Accept: text/event-stream", follow them live */
@@ -1271,6 +1285,10 @@ export const routes = {
   "responsibilities.list": "GET /entity/{key}/instances/{id}/responsibilities",
   "responsibilities.replace": "PUT /entity/{key}/instances/{id}/responsibilities/{field} key",
   "records.restore": "POST /entity/{key}/instances/{id}/restore key",
+  "views.list": "GET /entity/{key}/views",
+  "views.create": "POST /entity/{key}/views key",
+  "views.delete": "DELETE /entity/{key}/views/{id} key",
+  "views.update": "PUT /entity/{key}/views/{id} key",
   "api.errors": "GET /error-catalog",
   "events.feed": "GET /events",
   "events.publish": "POST /events key",
