@@ -175,6 +175,19 @@ func (im *importer) mapColumns(ctx context.Context, names *headers) error {
 	return im.chooseUsed(names)
 }
 
+// withColumns adds the file's columns to a refusal of them, so that a client can offer a mapping.
+func (im *importer) withColumns(err error) error {
+	if refusal := fault.From(err); refusal != nil && errors.Is(err, ErrColumn) {
+		columns := make([]transferwire.Column, len(im.columns))
+		for i, c := range im.columns {
+			columns[i] = transferwire.Column{Header: c.Header, Field: c.path, Samples: c.Samples}
+		}
+		first := fault.Error{Problems: refusal.Problems[:1]}
+		_ = first.With("Columns", columns)
+	}
+	return err
+}
+
 func (im *importer) sample(ctx context.Context) error {
 	enough := errors.New("enough rows")
 	err := im.each(ctx, func(row entry) error {

@@ -62,7 +62,7 @@ func (im *importer) prepare(ctx context.Context, file *spool.File) (err error) {
 		Knows: names.knows, Dir: im.dir,
 	})
 	if err == nil {
-		err = im.mapColumns(ctx, names)
+		err = im.withColumns(im.mapColumns(ctx, names))
 	}
 	if err == nil {
 		err = im.survey(ctx)
