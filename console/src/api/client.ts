@@ -24,7 +24,7 @@ export function receive(status: number, text: string, token: string | undefined)
 export async function send<N extends Name>(
   name: N,
   args: Arguments<N>,
-  init: { headers?: Record<string, string>; signal?: AbortSignal } = {},
+  init: { headers?: Record<string, string>; signal?: AbortSignal; content?: Blob } = {},
 ) {
   const { method, url, body } = requestOf(name, args);
   const token = currentToken();
@@ -33,7 +33,7 @@ export async function send<N extends Name>(
     ...(body && { "Content-Type": "application/json" }),
     ...init.headers,
   };
-  const answer = await fetch(url, { method, body, headers, signal: init.signal }).catch(() => {
+  const answer = await fetch(url, { method, body: init.content ?? body, headers, signal: init.signal }).catch(() => {
     init.signal?.throwIfAborted();
     throw unreachable();
   });

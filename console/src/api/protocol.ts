@@ -43,7 +43,8 @@ export function requestOf<N extends Name>(name: N, args: Arguments<N>) {
   const path = template.replaceAll(/\{(\w+)\}/g, (_, member: string) => encodeURIComponent(String(members[member])));
   const query = new URLSearchParams();
   for (const [member, value] of Object.entries(members)) {
-    if (value !== undefined && value !== "" && !template.includes(`{${member}}`)) query.set(member, String(value));
+    const text = typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
+    if (text !== "" && !template.includes(`{${member}}`)) query.set(member, text);
   }
   const url = `/api/workspace${path}${query.size > 0 ? `?${query}` : ""}`;
   return { method, url, body: body === undefined ? undefined : JSON.stringify(body), takesKey: Boolean(key) };
