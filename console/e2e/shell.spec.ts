@@ -35,7 +35,7 @@ test("the first screen is small, and offers only what the user may use", async (
   const scripts: Promise<number>[] = [];
   page.on("response", (answer) => answer.url().endsWith(".js") && scripts.push(answer.body().then((body) => gzipSync(body).length)));
   await page.goto("/");
-  await expect(page.getByRole("main").getByRole("link", { name: "Ticket" })).toBeVisible();
+  await expect(page.getByRole("main").getByRole("link", { name: "Ticket", exact: true })).toBeVisible();
   const size = (await Promise.all(scripts)).reduce((sum, bytes) => sum + bytes);
   expect(size).toBeLessThan(300_000);
   await expect(page.getByRole("button", { name: "Build" })).toHaveCount(0);

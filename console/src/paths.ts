@@ -19,8 +19,11 @@ export const paths = {
   /** Where an identity provider sends the browser back to. */
   signedIn: "/signed-in",
 
-  /** `filter` is an expression, and `search` some words. */
-  records: (key: string, query: { filter?: string; search?: string } = {}) => withQuery(at("records", key), query),
+  /** The form of a global action. */
+  action: (key: string) => withQuery("/", { action: key }),
+  /** `filter` is an expression, `search` some words, and `view` the id of a saved view. */
+  records: (key: string, query: { filter?: string; search?: string; view?: string; open?: "filter" | "export" } = {}) =>
+    withQuery(at("records", key), query),
   importRecords: (key: string) => at("records", key, "import"),
   /** `values` fills in the form. */
   newRecord: (key: string, values?: Record<string, unknown>) => withQuery(at("records", key, "new"), { values }),

@@ -3,10 +3,10 @@ import { createBrowserRouter, type RouteObject, useParams } from "react-router";
 import { Gate } from "@/auth/Gate";
 import { useSession } from "@/auth/session";
 import { paths } from "@/paths";
+import { Home } from "@/records/home/Home";
 import type { AreaRoute } from "./area";
 import { areas } from "./areas";
 import { Crash, NoAccess, NotFound } from "./DeadEnds";
-import { Home } from "./Home";
 import { Shell } from "./Shell";
 
 function routeOf({ path, page, allowed, children }: AreaRoute): RouteObject {
