@@ -40,11 +40,12 @@ export function problemsOf(error: unknown): Problem[] {
 export function requestOf<N extends Name>(name: N, args: Arguments<N>) {
   const [method = "", template = "", key] = routes[name].split(" ");
   const { body, ...members } = args as Record<string, string | number | boolean | string[] | undefined>;
+  const write = (value: string | number | boolean | string[]) =>
+    typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : String(value);
   const path = template.replaceAll(/\{(\w+)\}/g, (_, member: string) => encodeURIComponent(String(members[member])));
   const query = new URLSearchParams();
   for (const [member, value] of Object.entries(members)) {
-    const text = typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
-    if (text !== "" && !template.includes(`{${member}}`)) query.set(member, text);
+    if (value !== undefined && value !== "" && !template.includes(`{${member}}`)) query.set(member, write(value));
   }
   const url = `/api/workspace${path}${query.size > 0 ? `?${query}` : ""}`;
   return { method, url, body: body === undefined ? undefined : JSON.stringify(body), takesKey: Boolean(key) };
