@@ -1,22 +1,25 @@
-import { lazy } from "react";
 import { createBrowserRouter, type RouteObject, useParams } from "react-router";
 import { Gate } from "@/auth/Gate";
 import { useSession } from "@/auth/session";
 import { paths } from "@/paths";
 import { Home } from "@/records/home/Home";
+import { Loading } from "@/ui/Loading";
 import type { AreaRoute } from "./area";
 import { areas } from "./areas";
 import { Crash, NoAccess, NotFound } from "./DeadEnds";
 import { Shell } from "./Shell";
 
+// The router loads a page, at first beside the session. With React's lazy, its reads would wait out a fallback of 300 ms.
 function routeOf({ path, page, allowed, children }: AreaRoute): RouteObject {
-  const Content = lazy(page);
-  function Guarded() {
-    const session = useSession();
-    const params = useParams();
-    return !allowed || allowed(session, params) ? <Content key={params.key} /> : <NoAccess />;
+  async function load() {
+    const { default: Content } = await page();
+    return function Guarded() {
+      const session = useSession();
+      const params = useParams();
+      return !allowed || allowed(session, params) ? <Content key={params.key} /> : <NoAccess />;
+    };
   }
-  return { path, Component: Guarded, children: children?.map(routeOf) };
+  return { path, lazy: async () => ({ Component: await load() }), children: children?.map(routeOf) };
 }
 
 const pages: RouteObject[] = [
@@ -36,6 +39,6 @@ export const router = createBrowserRouter([
       </Gate>
     ),
     ErrorBoundary: Crash,
-    children: [{ ErrorBoundary: Crash, children: pages }],
+    children: [{ ErrorBoundary: Crash, HydrateFallback: Loading, children: pages }],
   },
 ]);
