@@ -103,7 +103,7 @@ interface Screen {
 function markFirst(thing: string) {
   function look() {
     if (!document.querySelector(thing)?.checkVisibility()) requestAnimationFrame(look);
-    else setTimeout(() => performance.mark("visible"));
+    else setTimeout(() => performance.mark("first thing"));
   }
   requestAnimationFrame(look);
 }
@@ -137,7 +137,7 @@ async function measure(browser: Browser, baseURL: string, owner: Client, { name,
     await context.addInitScript(markFirst, thing);
     const page = await context.newPage();
     await page.goto(path);
-    const opened = await page.waitForFunction(() => performance.getEntriesByName("visible")[0]?.startTime, undefined, { polling: 200 });
+    const opened = await page.waitForFunction(() => performance.getEntriesByName("first thing")[0]?.startTime, undefined, { polling: 200 });
     opens.push(Number(await opened.jsonValue()));
     const result = await page.evaluate(scroll, scroller);
     frames.push(...result.frames);

@@ -20,7 +20,7 @@ export function FormDialog({ title, action, busy, disabled, danger, size, onSubm
   useEffect(() => () => opener?.focus(), [opener]);
   const close = () => !busy && onClose();
   return (
-    <Modal opened title={title} size={size} onClose={close} closeOnClickOutside={false}>
+    <Modal opened title={title} size={size} yOffset={size ? "4dvh" : "12vh"} onClose={close} closeOnClickOutside={false}>
       <form
         noValidate
         onSubmit={(event) => {

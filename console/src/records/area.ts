@@ -4,6 +4,7 @@ import type { Session } from "@/auth/session";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import type { Area, Command } from "@/shell/area";
+import { searchRecords } from "./search";
 
 export const mayImport = ({ may }: Session, key: string | undefined) => may("Create", key) || may("Update", key);
 
@@ -19,6 +20,7 @@ export const records: Area = {
       icon: Table2,
       to: may("View", type.Key) ? paths.records(type.Key) : paths.newRecord(type.Key),
     })),
+  search: searchRecords,
   async commands(session) {
     const actions = (await call("actions.global", {})).Items;
     return [

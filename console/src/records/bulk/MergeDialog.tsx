@@ -64,11 +64,16 @@ export function MergeDialog({ definition, entity: key, records: selected, onLeft
   }
 
   const comparison = (
-    <Table.ScrollContainer minWidth={120 + records.length * 170} maxHeight="50dvh" type="native" className={classes.comparison}>
+    <Table.ScrollContainer
+      minWidth={80 + records.length * 118}
+      maxHeight="calc(92dvh - 330px)"
+      type="native"
+      className={classes.comparison}
+    >
       <Table aria-label="Values to keep" layout="fixed" stickyHeader>
         <Table.Thead>
           <Table.Tr>
-            <Table.Th w={120}>Record to keep</Table.Th>
+            <Table.Th w={{ base: 80, sm: 130 }}>Record to keep</Table.Th>
             {records.map((record) => (
               <Table.Th key={record.Id} scope="col">
                 <Radio
@@ -100,7 +105,11 @@ export function MergeDialog({ definition, entity: key, records: selected, onLeft
                       label={
                         <>
                           <VisuallyHidden>{`${labelOf(field)} of ${record.Number}: `}</VisuallyHidden>
-                          {isEmpty(value) ? "Empty" : <FieldValue field={field} value={value} compact />}
+                          {isEmpty(value) ? (
+                            "Empty"
+                          ) : (
+                            <FieldValue field={field} value={value} compact={field.Type === "Markdown" || field.Type === "Json"} />
+                          )}
                         </>
                       }
                     />

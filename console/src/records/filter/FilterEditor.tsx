@@ -106,7 +106,7 @@ export function FilterEditor({
         </div>
       )}
       <ErrorAlert error={applyText.error} />
-      <Bar gap="xs">
+      <Bar gap="xs" className={classes.bar}>
         <SegmentedControl
           size="xs"
           aria-label="Edit as"

@@ -1,5 +1,5 @@
 import { CloseButton, Text, UnstyledButton } from "@mantine/core";
-import { Fragment, useMemo } from "react";
+import { Fragment, type ReactNode, useMemo } from "react";
 import { FieldValue } from "@/fields";
 import { useRecordName } from "@/fields/RecordLink";
 import { conditionsOf, expressionOf, inlined, isGroup, type Part } from "./expression";
@@ -41,7 +41,7 @@ function InWords({ part }: { part: Part }) {
 
 export function FilterSummary({ subjects, filter, params, onChange, onEdit }: FilterProps & { onEdit: () => void }) {
   const root = useMemo(() => conditionsOf(filter, params, subjects), [filter, params, subjects]);
-  const chip = (content: React.ReactNode, remove: () => void) => (
+  const chip = (content: ReactNode, remove: () => void) => (
     <span className={classes.chip}>
       <UnstyledButton onClick={onEdit}>{content}</UnstyledButton>
       <CloseButton size={24} iconSize={14} aria-label="Remove this condition" onClick={remove} />

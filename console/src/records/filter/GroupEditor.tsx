@@ -46,7 +46,7 @@ export function GroupEditor({ entity, subjects, group, depth = 0, onChange }: Gr
           </div>
         );
       })}
-      <Bar gap={4} className={classes.adders}>
+      <Bar gap={4}>
         <Button variant="subtle" color="gray" size="xs" leftSection={<Plus />} onClick={() => add({ id: newId() })}>
           Add a condition
         </Button>

@@ -5,10 +5,12 @@ import { lazy, Suspense } from "react";
 import { Link } from "react-router";
 import { useRead } from "@/api";
 import { useSession } from "@/auth/session";
+import { boards } from "@/boards/area";
 import { paths } from "@/paths";
 import type { NavigationEntry } from "@/shell/area";
 import { useAreaEntries } from "@/shell/areas";
 import shell from "@/shell/Shell.module.css";
+import { tasks } from "@/tasks/area";
 import { EmptyState } from "@/ui/EmptyState";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Loading } from "@/ui/Loading";
@@ -49,10 +51,15 @@ export function Home() {
   const others = groups
     .find(({ title }) => title === records.title)
     ?.entries.filter(({ to }) => !carded.some(({ Key }) => to === paths.records(Key)));
-  const sections = [
-    { title: "Actions", entries: actions.map(({ Key, Name }) => ({ label: Name, icon: Play, to: paths.action(Key) })) },
-    ...groups.filter(({ title }) => title !== records.title),
-  ].filter(({ entries }) => entries.length > 0);
+  const isDaily = ({ title }: { title: string }) => title === tasks.title || title === boards.title;
+  const daily = [
+    ...groups
+      .filter(isDaily)
+      .toReversed()
+      .flatMap(({ entries }) => entries),
+    ...actions.map(({ Key, Name }) => ({ label: Name, icon: Play, to: paths.action(Key) })),
+  ];
+  const sections = groups.filter((group) => group.title !== records.title && !isDaily(group));
 
   return (
     <Page title="Home" width="narrow">
@@ -65,10 +72,15 @@ export function Home() {
           </Text>
           <ErrorAlert error={error} />
           {isConfigurator && recordTypes.length === 0 && <FirstSteps />}
-          {recordTypes.length === 0 && sections.length === 0 && (
+          {groups.length === 0 && daily.length === 0 && (
             <EmptyState icon={Blocks} title="Nothing is shared with you yet">
               An administrator can give you a role.
             </EmptyState>
+          )}
+          {daily.length > 0 && (
+            <PageSection title="Your work">
+              <Tiles entries={daily} />
+            </PageSection>
           )}
           {recordTypes.length > 0 && (
             <PageSection title="Records">

@@ -1,7 +1,7 @@
 import { Group, Menu } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { Archive, Check, ListFilter, ListTree } from "lucide-react";
-import { useRef } from "react";
+import { useState } from "react";
 import { SearchInput } from "@/ui/SearchInput";
 import { useUrlState } from "@/ui/useUrlState";
 import { ColumnChooser } from "./ColumnChooser";
@@ -27,16 +27,16 @@ export function Toolbar({
   change: Change;
 }) {
   const [open, setOpen] = useUrlState("open", "");
-  const search = useRef<HTMLDivElement>(null);
+  const [search, setSearch] = useState<HTMLDivElement | null>(null);
   const toggleFilter = () => setOpen(open === "filter" ? "" : "filter");
   useHotkeys([
-    ["/", unlessInDialog(() => search.current?.querySelector("input")?.focus())],
+    ["/", unlessInDialog(() => search?.querySelector("input")?.focus())],
     ["F", unlessInDialog(toggleFilter)],
   ]);
   return (
     <>
       {(can.Search?.length || state.search) && (
-        <div ref={search} className={classes.search}>
+        <div ref={setSearch} className={classes.search}>
           <SearchInput value={state.search} onChange={(text) => change({ search: text })} />
         </div>
       )}

@@ -1,10 +1,8 @@
-import { Badge, Group } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { call, type EntityRecord, type RecordForm } from "@/api";
-import { batched } from "@/api/batch";
-import { type Field, FieldValue, typeOf } from "@/fields";
+import type { EntityRecord, RecordForm } from "@/api";
+import { type Field, typeOf } from "@/fields";
 import { labelOf } from "@/format/labels";
+import { Cell, TagsCell } from "../table/cells";
 import { type Listing, members } from "./listing";
 
 export interface ListColumn {
@@ -24,27 +22,8 @@ type Widths = Partial<Record<Field["Type"], number>>;
 const narrow: Widths = { Boolean: 100, Integer: 100, Time: 100, Date: 116, Select: 116, Decimal: 130, Money: 130, Table: 110 };
 const wide: Widths = { Text: 280, Markdown: 280, Address: 260, MultiSelect: 200, String: 200 };
 const bulky = new Set<Field["Type"]>(["Text", "Markdown", "Json", "Table", "File", "Address"]);
+const minor = new Set<Field["Type"]>(["DateTime", "Time", "Role", "Group"]);
 const shownAtFirst = 6;
-
-const lookUpTags = batched(async (OwnerContext, OwnerIds) => {
-  const { Items } = await call("tags.query", { body: { OwnerKind: "EntityInstance", OwnerContext, OwnerIds } });
-  return { Items: Items.map(({ OwnerId, Tags = [] }) => ({ Id: OwnerId, Tags })) };
-});
-
-function Tags({ entity, id }: { entity: string; id: string }) {
-  const { data } = useQuery({ queryKey: ["api", "tags.query", entity, id], queryFn: () => lookUpTags(entity, id), staleTime: 60_000 });
-  return (
-    data && (
-      <Group gap={4} wrap="nowrap">
-        {data.Tags.map(({ Name }) => (
-          <Badge key={Name} fz="xs" radius="xl" flex="none">
-            {Name}
-          </Badge>
-        ))}
-      </Group>
-    )
-  );
-}
 
 /** Every column that a list can show: the number and the name, which it always does, and those to choose from. */
 export function columnsOf({ key, form, can }: Listing, targets: RecordForm[]) {
@@ -61,14 +40,16 @@ export function columnsOf({ key, form, can }: Listing, targets: RecordForm[]) {
     width: Math.max(narrow[field.Type] ?? wide[field.Type] ?? 168, Math.min(labelOf(field).length * 7 + 44, 220)),
     numeric: typeOf(field).numeric,
     sortBy: sortPath(field),
-    cell: (record) => <FieldValue field={field} value={valueOf(record)} compact />,
+    cell: (record) => <Cell field={field} value={valueOf(record)} />,
   });
 
   const named = form.Fields?.find(({ Key }) => Key === form.DisplayField);
   const fields = (form.Fields ?? []).filter((field) => field !== named && field.Type !== "InverseReference");
-  const tags: ListColumn[] = can.Tags ? [{ id: "Tags", title: "Tags", width: 170, cell: ({ Id }) => <Tags entity={key} id={Id} /> }] : [];
+  const tags: ListColumn[] = can.Tags
+    ? [{ id: "Tags", title: "Tags", width: 170, cell: ({ Id }) => <TagsCell entity={key} id={Id} /> }]
+    : [];
   const fixed: ListColumn[] = [
-    { id: "Number", title: "Number", width: 92, sortBy: "Number", cell: (record) => record.Number },
+    { id: "Number", title: "Number", width: 88, sortBy: "Number", cell: (record) => record.Number },
     { id: "DisplayName", field: named?.Key, title: named ? labelOf(named) : "Name", width: 300, sortBy: named && sortPath(named) },
   ];
   const optional = [
@@ -76,7 +57,10 @@ export function columnsOf({ key, form, can }: Listing, targets: RecordForm[]) {
     ...tags,
     ...members.map((member) => columnOf(member, (record) => record[member.Key as keyof EntityRecord])),
   ];
-  const brief = fields.filter(({ Type }) => !bulky.has(Type)).map(({ Key }) => Key);
+  const brief = fields
+    .filter(({ Type }) => !bulky.has(Type))
+    .toSorted((a, b) => Number(minor.has(a.Type)) - Number(minor.has(b.Type)))
+    .map(({ Key }) => Key);
   const usual = [...brief.slice(0, shownAtFirst), ...tags.map(({ id }) => id), ...(brief.length < shownAtFirst ? ["UpdatedAt"] : [])];
   return { fixed, optional, usual };
 }

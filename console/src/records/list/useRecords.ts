@@ -65,12 +65,12 @@ export function useRecords(key: string, query: Query) {
     setOnScreen,
     /** Whether records have come that a long list may lack. */
     missed: missed && long,
-    reload() {
+    reload: () => {
       setMissed(false);
       void queryClient.resetQueries({ queryKey, exact: true });
     },
     /** Shows a record beside another, before the list is read again. */
-    place(record: EntityRecord, beside: string, after: boolean) {
+    place: (record: EntityRecord, beside: string, after: boolean) => {
       const moved = (one: EntityRecord) => (after ? [one, record] : [record, one]);
       editPages((items) => items.flatMap((one) => (one.Id === record.Id ? [] : one.Id === beside ? moved(one) : one)));
     },

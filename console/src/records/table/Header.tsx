@@ -1,6 +1,8 @@
-import { VisuallyHidden } from "@mantine/core";
 import { ArrowDown, ArrowUp } from "lucide-react";
+import { memo } from "react";
 import type { ListColumn } from "../list/columns";
+import type { Selection } from "../list/useSelection";
+import type { Line } from "./line";
 import { cycled, pathOf } from "./sort";
 import classes from "./table.module.css";
 import type { Headers } from "./useColumnWidths";
@@ -10,19 +12,22 @@ interface HeaderProps {
   headers: Headers;
   sort: string[];
   onSort: (sort: string[]) => void;
-  selected: "none" | "some" | "all";
-  onSelectAll: () => void;
+  lines: Line[];
+  selection: Selection;
 }
 
-export function Header({ columns, headers, sort, onSort, selected, onSelectAll }: HeaderProps) {
+export const Header = memo(function Header({ columns, headers, sort, onSort, lines, selection }: HeaderProps) {
+  const count = selection.records.length;
+  const selected = count === 0 ? "none" : count === lines.length ? "all" : "some";
+  const onSelectAll = () => (count > 0 ? selection.set([]) : selection.add(lines));
   return (
     <thead>
       <tr aria-rowindex={1}>
-        <th className={classes.tick}>
+        <th className={classes.tick} aria-label="Selection">
           <label>
-            <VisuallyHidden>Select all</VisuallyHidden>
             <input
               type="checkbox"
+              aria-label="Select all"
               checked={selected === "all"}
               onChange={onSelectAll}
               ref={(box) => {
@@ -51,4 +56,4 @@ export function Header({ columns, headers, sort, onSort, selected, onSelectAll }
       </tr>
     </thead>
   );
-}
+});

@@ -121,9 +121,9 @@ export function RecordTable(props: RecordTableProps) {
       }}
     >
       <div ref={setScroller} className={classes.scroller} data-list-scroll>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Both of its roles are interactive. */}
         <table
           ref={table}
-          // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-to-interactive-role -- A table may be a grid.
           role={lines[0]?.open === undefined ? "grid" : "treegrid"}
           tabIndex={0}
           className={classes.table}
@@ -133,6 +133,7 @@ export function RecordTable(props: RecordTableProps) {
           aria-busy={props.outdated}
           aria-rowcount={props.hasMore ? -1 : lines.length + 1}
           aria-activedescendant={currentId && at >= 0 ? elementIdOf(currentId) : undefined}
+          data-dragging={drop && true}
           data-selecting={count > 0 || undefined}
           onClick={click}
           onKeyDown={(event) => {
@@ -140,14 +141,7 @@ export function RecordTable(props: RecordTableProps) {
             if (event.target === event.currentTarget && press(event, keyboard)) event.preventDefault();
           }}
         >
-          <Header
-            columns={columns}
-            headers={headers}
-            sort={props.sort}
-            onSort={props.onSort}
-            selected={count === 0 ? "none" : count === lines.length ? "all" : "some"}
-            onSelectAll={() => (count > 0 ? selection.set([]) : selection.add(lines))}
-          />
+          <Header columns={columns} headers={headers} sort={props.sort} onSort={props.onSort} lines={lines} selection={selection} />
           <tbody style={{ height: (lines.length + 2) * lineHeight }}>
             {items.map(({ index }) => {
               const line = lines[index];

@@ -37,9 +37,9 @@ interface RowProps {
 }
 
 const countChildren = batched(async (group, ids) => {
-  const [key = "", Field = "", Archived] = group.split(" ") as [string, string, ListState["archived"]];
+  const [key, Field, Archived] = group.split(" ") as [string, string, ListState["archived"]];
   const body = { Filter: `record.${Field} in params.ids`, Params: { ids }, Archived, GroupBy: [{ Field }] };
-  const { Items = [] } = await call("records.aggregate", { key, body });
+  const { Items } = await call("records.aggregate", { key, body });
   return { Items: Items.map(({ Keys, Values }) => ({ Id: String(Keys?.[0]), count: Number(Values?.[0]) })) };
 });
 

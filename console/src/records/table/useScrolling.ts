@@ -27,7 +27,7 @@ export function useScrolling({ lines, identity, kept, onNearEnd, onRest }: Scrol
     getScrollElement: () => scroller,
     estimateSize: () => lineHeight,
     initialOffset: () => offsets.get(identity) ?? 0,
-    overscan: 10,
+    overscan: 6,
     useFlushSync: false,
     // The header covers one line at the top.
     scrollMargin: lineHeight,

@@ -46,7 +46,7 @@ export function useImport(key: string, file: File) {
 
   return {
     settings,
-    change(patch: Settings) {
+    change: (patch: Settings) => {
       // Columns are mapped by their places, which another way of reading the file shifts.
       const reshapes = ["Sheet", "Separator", "HeaderRow"].some((name) => name in patch);
       setSettings((old) => ({ ...old, ...(reshapes && { Mapping: undefined }), ...patch }));
