@@ -21,7 +21,7 @@ import { Toolbar } from "./Toolbar";
 import { useMove } from "./useMove";
 import { type Query, useRecords } from "./useRecords";
 import { useSelection } from "./useSelection";
-import { useTree } from "./useTree";
+import { topOf, useTree } from "./useTree";
 
 export function List({ listing, views, viewId }: { listing: Listing; views: SavedView[]; viewId: string }) {
   const { key, form, can } = listing;
@@ -41,7 +41,7 @@ export function List({ listing, views, viewId }: { listing: Listing; views: Save
   const Tree = state.tree && can.Tree && !narrowed ? { Relation: "Children" as const } : undefined;
   const query: Query = { ...match, Sort, Tree, Select: ["DisplayName", ...fields] };
 
-  const records = useRecords(key, query);
+  const records = useRecords(key, topOf(query, form.Parent));
   const { list } = records;
   const tree = useTree(key, query, records.records);
   const selection = useSelection(tree.lines);

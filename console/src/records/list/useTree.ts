@@ -22,6 +22,12 @@ async function readBranch(key: string, query: Query, parent: string, pages: numb
   return { parent, records, more: Boolean(Cursor) };
 }
 
+/** The query for a list's top level. Where archived records are left out, what is below one stands there too, or it could not be reached. */
+export function topOf(query: Query, parentField: string | undefined): Query {
+  if (!query.Tree || !parentField || query.Archived !== "Exclude") return query;
+  return { ...query, Tree: undefined, Filter: `record.${parentField}.CreatedAt == null || record.${parentField}.ArchivedAt != null` };
+}
+
 const combine = (results: { data?: Branch; error: unknown }[]) => ({
   branches: results.flatMap(({ data }) => data ?? []),
   error: results.find(({ error }) => error)?.error,
