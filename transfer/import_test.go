@@ -259,7 +259,7 @@ func TestARefusalOfColumnsListsThem(t *testing.T) {
 	t.Parallel()
 	ws := New(t).Define("{Key: note, Fields: [{Key: title, Type: String}]}")
 	answer := tryImport(ws.Client, "note", "SkipUnknown=true", "Betreff,Ort\nHallo,Bonn\n").Fails(422, "import.column.invalid@Mapping")
-	if want := `{"Header":"Ort","Field":"","Samples":["Bonn"]}`; !strings.Contains(string(answer.Body), want) {
+	if want := `{"Header":"Ort","Field":"","Samples":["Bonn"]}`; !strings.Contains(answer.Body, want) {
 		t.Errorf("%s lacks %s", answer.Body, want)
 	}
 }
