@@ -60,6 +60,7 @@ var moduleSamples = []func(*testing.T, *Workspace) []request{
 	attachmentSamples,
 	usageSamples,
 	commentSamples,
+	viewSamples,
 	boardSamples,
 	taskSamples,
 	actorSamples,
