@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 PACKAGES := console/node_modules/.package-lock.json
 
-.PHONY: run test race lint bench build console
+.PHONY: run test race lint bench dist build console
 
 ## run: serve the example workspace, and apply it again on every change
 run: build
@@ -29,6 +29,12 @@ race:
 
 build:
 	go build -o bin/purlin ./cmd/purlin
+
+## dist: build the archives for Linux and macOS in dist/, and run the tutorial with this machine's and with go install's program
+dist:
+	@scripts/need postgres curl
+	scripts/dist
+	scripts/check-dist
 
 ## console: after a change to the API or to console/src, renew the console's types and its committed bundle
 console: build $(PACKAGES)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,8 +16,6 @@ import (
 )
 
 type object = map[string]any
-
-var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // describer writes the OpenAPI document, and keeps the first error that it meets.
 type describer struct {
@@ -41,11 +38,11 @@ func openAPI(operations []*op.Operation) ([]byte, error) {
 			paths[path] = object{}
 		}
 		if o.Method != op.AnyMethod {
-			paths[path][strings.ToLower(o.Method)] = d.operation(o, o.Name, o.Method, path)
+			paths[path][strings.ToLower(o.Method)] = d.operation(o, o.Name, o.Method)
 			continue
 		}
 		for _, method := range op.Methods {
-			paths[path][strings.ToLower(method)] = d.operation(o, o.Name+"."+strings.ToLower(method), method, path)
+			paths[path][strings.ToLower(method)] = d.operation(o, o.Name+"."+strings.ToLower(method), method)
 		}
 	}
 	document, err := json.Marshal(object{
@@ -61,11 +58,11 @@ func openAPI(operations []*op.Operation) ([]byte, error) {
 	return document, errors.Join(d.err, err)
 }
 
-func (d *describer) operation(o *op.Operation, id, method, path string) object {
+func (d *describer) operation(o *op.Operation, id, method string) object {
 	tag, _, _ := strings.Cut(o.Name, ".")
 	described := object{
 		"operationId": id, "summary": o.Summary, "description": "For " + o.Access.Name + ".", "tags": []string{tag},
-		"parameters": d.parameters(o, path), "responses": d.responses(o), "security": []object{},
+		"parameters": d.parameters(o), "responses": d.responses(o), "security": []object{},
 	}
 	if !o.Access.IsPublic() {
 		described["security"] = []object{{"bearer": []string{}}}
@@ -78,10 +75,10 @@ func (d *describer) operation(o *op.Operation, id, method, path string) object {
 	return described
 }
 
-func (d *describer) parameters(o *op.Operation, path string) []object {
+func (d *describer) parameters(o *op.Operation) []object {
 	var parameters []object
-	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
-		parameters = append(parameters, object{"name": match[1], "in": "path", "required": true, "schema": object{"type": "string"}})
+	for _, name := range o.PathParameters() {
+		parameters = append(parameters, object{"name": name, "in": "path", "required": true, "schema": object{"type": "string"}})
 	}
 	for _, member := range o.QueryMembers() {
 		parameters = append(parameters, object{"name": member.Name, "in": "query", "schema": d.schema(member.Type)})

@@ -2,6 +2,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/purlin/purlin/api/agents"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/sdk/wire"
@@ -30,31 +32,43 @@ type Backend struct {
 	Proxies []netip.Prefix
 
 	proxyWarning sync.Once
+	// agents is made when the first one calls.
+	agents func() (*agents.Server, error)
 }
 
 // Server is the host's HTTP handler. It answers health checks from the start, and the API once
 // it has a backend.
 type Server struct {
-	others  *chi.Mux
-	backend atomic.Pointer[Backend]
+	others     *chi.Mux
+	onlyHealth bool
+	backend    atomic.Pointer[Backend]
 	// streaming ends when the server stops.
 	streaming  context.Context //nolint:containedctx // Every stream watches it.
 	endStreams context.CancelFunc
 }
 
 // NewServer makes a server with no backend. pages gets the requests outside the API, and passes on those that it does not know.
-func NewServer(pages func(others http.Handler) http.Handler) *Server {
-	s := &Server{others: chi.NewMux()}
+// With onlyHealth, it serves neither those nor the API.
+func NewServer(pages func(others http.Handler) http.Handler, onlyHealth bool) *Server {
+	s := &Server{others: chi.NewMux(), onlyHealth: onlyHealth}
 	s.streaming, s.endStreams = context.WithCancel(context.Background())
 	s.others.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, "ok\n") })
 	s.others.Get("/readyz", s.ready)
 	s.others.NotFound(pages(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrNoRoute.New()) })).ServeHTTP)
+	if onlyHealth {
+		s.others.NotFound(func(w http.ResponseWriter, _ *http.Request) {
+			writeFailure(w, op.ErrNoRoute.Msgf("This host is a worker, and answers only /healthz and /readyz."))
+		})
+	}
 	s.others.MethodNotAllowed(func(w http.ResponseWriter, _ *http.Request) { writeFailure(w, op.ErrWrongMethod.New()) })
 	return s
 }
 
 // Open starts serving the API.
-func (s *Server) Open(backend *Backend) { s.backend.Store(backend) }
+func (s *Server) Open(backend *Backend) {
+	backend.agents = sync.OnceValues(func() (*agents.Server, error) { return agents.New(backend.Dispatcher) })
+	s.backend.Store(backend)
+}
 
 func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
 	if backend := s.backend.Load(); backend == nil || backend.Dispatcher.Runner.Config.Confirm() != nil {
@@ -66,13 +80,17 @@ func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, isAPI := strings.CutPrefix(r.URL.EscapedPath(), wire.BasePath)
-	if !isAPI {
+	if !isAPI || s.onlyHealth {
 		s.others.ServeHTTP(w, r)
 		return
 	}
 	backend := s.backend.Load()
 	if backend == nil {
 		writeFailure(w, ErrStarting.New())
+		return
+	}
+	if path == agents.Path {
+		backend.serveAgent(w, r)
 		return
 	}
 	call, err := backend.read(w, r, path)
@@ -92,12 +110,36 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// read turns an HTTP request into a call. Its errors are all faults.
-func (b *Backend) read(w http.ResponseWriter, r *http.Request, path string) (*op.Call, error) {
+func (b *Backend) requestOf(r *http.Request, path string) op.Request {
 	request := op.Request{Method: r.Method, Path: path, Query: r.URL.RawQuery, Header: r.Header, Address: func() netip.Addr { return b.clientOf(r) }}
 	if scheme, token, ok := strings.Cut(r.Header.Get("Authorization"), " "); ok && strings.EqualFold(scheme, "Bearer") {
 		request.Credential = b.Credential(strings.TrimSpace(token))
 	}
+	return request
+}
+
+// serveAgent reads nothing of a stranger's request.
+func (b *Backend) serveAgent(w http.ResponseWriter, r *http.Request) {
+	request := b.requestOf(r, agents.Path)
+	if request.Credential == nil {
+		writeFailure(w, op.ErrUnauthenticated.New())
+		return
+	}
+	server, err := b.agents()
+	call := &op.Call{Operation: &op.Operation{Name: agents.Path}}
+	if err = cmp.Or(err, b.Dispatcher.Runner.Config.Confirm()); err == nil {
+		call.Caller, err = request.Credential(r.Context())
+	}
+	if err != nil {
+		writeFailure(w, b.Dispatcher.Explain(r.Context(), call, err))
+		return
+	}
+	server.Serve(w, r, request, call.Caller)
+}
+
+// read turns an HTTP request into a call. Its errors are all faults.
+func (b *Backend) read(w http.ResponseWriter, r *http.Request, path string) (*op.Call, error) {
+	request := b.requestOf(r, path)
 	if keys := r.Header[wire.KeyHeader]; len(keys) > 1 || len(keys) == 1 && keys[0] == "" {
 		return nil, op.ErrBadKey
 	} else if len(keys) == 1 {

@@ -15,6 +15,7 @@ import (
 	"github.com/purlin/purlin/entity"
 	"github.com/purlin/purlin/internal/fault"
 	"github.com/purlin/purlin/internal/op"
+	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/resource"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/internal/txn"
@@ -72,8 +73,13 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, dataDir string, opti
 	records.Pipeline.Join(fieldFiles{m})
 	records.Pipeline.Follow(followFields)
 	var err error
-	m.contents, err = content.NewKeeper(m.pool, m.clock, options.Store, cmp.Or(options.Dir, filepath.Join(dataDir, "files")), dataDir)
+	m.contents, err = options.NewKeeper(m.pool, m.clock, dataDir)
 	return m, err
+}
+
+// NewKeeper reaches the stores that the options name.
+func (o Options) NewKeeper(db pg.Querier, clock func() time.Time, dataDir string) (*content.Keeper, error) {
+	return content.NewKeeper(db, clock, o.Store, cmp.Or(o.Dir, filepath.Join(dataDir, "files")), dataDir)
 }
 
 // Close frees what the module holds.

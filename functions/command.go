@@ -13,6 +13,7 @@ import (
 	"github.com/purlin/purlin/internal/jsoncheck"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/strictjson"
+	"github.com/purlin/purlin/sdk/wire"
 	"github.com/purlin/purlin/sdk/wire/functionwire"
 )
 
@@ -48,6 +49,19 @@ func (m *Module) commandOperation() *op.Operation {
 			}
 			return m.run(a, f, call, arguments)
 		}, f.checkArguments(arguments)
+	})
+}
+
+func commandsOperation() *op.Operation {
+	return op.Read(op.Spec{
+		Name: "commands.list", Method: http.MethodGet, Path: "commands", Access: op.SignedIn, Summary: "List the commands that you may call, with their arguments",
+	}, func(_ context.Context, call *op.Call, _ wire.None) (page wire.Page[functionwire.Callable], _ error) {
+		for _, f := range part.In(call.Config).ofKind(functionwire.Command) {
+			if f.permits(call) && f.isEnabled(call.Config) {
+				page.Items = append(page.Items, functionwire.Callable{Key: f.Key, Name: f.Name, Description: f.Description, Arguments: f.Arguments})
+			}
+		}
+		return page, nil
 	})
 }
 

@@ -106,7 +106,7 @@ func New(dispatcher *op.Dispatcher, records *entity.Module, feed *events.Module,
 
 // Operations lists the module's operations.
 func (m *Module) Operations() []*op.Operation {
-	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation(), catalogOperation()}, m.endpointOperations(),
+	return slices.Concat(m.projectOperations(), []*op.Operation{m.commandOperation(), commandsOperation(), catalogOperation()}, m.endpointOperations(),
 		m.jobOperations(), m.scheduleOperations(), m.runOperations(), m.Settings.Operations(), m.actionOperations(), m.invariantOperations())
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/purlin/purlin/functions"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/pgserver"
 	"github.com/purlin/purlin/migrations"
@@ -43,20 +44,31 @@ func (h *Host) lockDataFolder() (err error) {
 	return err
 }
 
-func (h *Host) openDatabase(ctx context.Context) (*pgxpool.Pool, []int64, error) {
+func (h *Host) connect(ctx context.Context) (*pgxpool.Pool, error) {
 	if h.DatabaseURL == "" {
 		server, err := pgserver.Start(ctx, pgserver.Options{Dir: h.privateDir(), Programs: h.PostgresBin, Log: h.Log})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		h.onClose(server.Stop)
 		h.DatabaseURL = server.URL(privateDatabase)
 	}
 	pool, err := pg.Open(ctx, h.DatabaseURL, cmp.Or(h.Connections, DefaultConnections))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	h.onClose(func() error { pool.Close(); return nil })
-	applied, err := migrations.Run(ctx, pool.Config().ConnConfig)
-	return pool, applied, err
+	return pool, nil
+}
+
+func (h *Host) migrate(ctx context.Context, pool *pgxpool.Pool) ([]int64, error) {
+	return migrations.Run(ctx, pool.Config().ConnConfig, func(db pg.Querier) error {
+		if h.SkipBuildCheck {
+			return nil
+		} else if err := functions.ProveBuild(ctx, db, h.Functions, false); err != nil {
+			return fmt.Errorf("nothing was migrated, as the workspace's active code does not build with this version of Purlin. "+
+				"Mend it on the old version, or run purlin migrate --skip-build-check and deploy afterwards: %w", err)
+		}
+		return nil
+	})
 }

@@ -42,6 +42,13 @@ const (
 type Options struct {
 	DataDir string
 	Listen  string
+	Role    Role
+	// TLSCertificate and TLSKey name PEM files. With neither, the host speaks plain HTTP.
+	TLSCertificate, TLSKey string
+	// Origins are those whose pages may call the host.
+	Origins []string
+	// SkipBuildCheck lets an upgrade migrate though the active code does not build.
+	SkipBuildCheck bool
 	// DatabaseURL, if empty, makes the host run a private PostgreSQL from PostgresBin, or else
 	// from wherever it finds one.
 	DatabaseURL string
@@ -105,23 +112,35 @@ func (h *Host) start(ctx context.Context) error {
 	if err := h.lockDataFolder(); err != nil {
 		return err
 	}
+	secure, err := h.tlsConfig()
+	if err != nil {
+		return err
+	}
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", h.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	handler := api.NewServer(console.Handler)
+	handler := api.NewServer(console.Handler, h.Role == Worker)
 	h.URL = "http://" + listener.Addr().String()
 	h.server = &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: MaxHeaderBytes,
+		Handler: api.AllowOrigins(h.Origins, handler), TLSConfig: secure,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: MaxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
 	}
 	h.server.RegisterOnShutdown(handler.EndStreams)
+	serve := h.server.Serve
+	if secure != nil {
+		h.URL, serve = "https://"+listener.Addr().String(), func(l net.Listener) error { return h.server.ServeTLS(l, "", "") }
+	}
 	h.background(func(context.Context) {
-		if err := h.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			h.Log.Error("the host no longer listens", "error", err)
 		}
 	})
-	pool, _, err := h.openDatabase(ctx)
+	pool, err := h.connect(ctx)
+	if err == nil {
+		_, err = h.migrate(ctx, pool)
+	}
 	if err != nil {
 		return err
 	}

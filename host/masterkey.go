@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/purlin/purlin/internal/durable"
 	"github.com/purlin/purlin/internal/pg"
 	"github.com/purlin/purlin/internal/txn"
 	"github.com/purlin/purlin/secrets"
@@ -67,7 +68,7 @@ func (h *Host) readOrMakeKeyFile(ctx context.Context, db pg.Querier) (written st
 		return "", false, err
 	}
 	written = secrets.NewMasterKey() + "\n"
-	return written, true, writeDurably(h.keyFile(), []byte(written))
+	return written, true, durable.WriteFile(h.keyFile(), []byte(written))
 }
 
 // RotateMasterKey seals the database under a new master key, and returns how many secrets it has.
@@ -125,32 +126,17 @@ func (h *Host) rotateKeyFile(ctx context.Context, runner *txn.Runner) (int, erro
 		err = ring.Check(ctx, runner.Pool)
 	}
 	if err == nil {
-		err = writeDurably(h.keyFile(), []byte(old+next))
+		err = durable.WriteFile(h.keyFile(), []byte(old+next))
 	}
 	if err != nil {
 		return 0, err
 	}
 	count, err := ring.Rotate(ctx, runner, h.Clock())
 	if err == nil {
-		err = writeDurably(h.keyFile()+".old", append([]byte(old), earlier...))
+		err = durable.WriteFile(h.keyFile()+".old", append([]byte(old), earlier...))
 	}
 	if err != nil {
 		return 0, err
 	}
-	return count, writeDurably(h.keyFile(), []byte(next))
-}
-
-// writeDurably leaves the whole file or none, whenever the power fails.
-func writeDurably(name string, content []byte) error {
-	flush := func(name string) error {
-		file, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		return errors.Join(file.Sync(), file.Close())
-	}
-	if err := errors.Join(os.WriteFile(name+".new", content, 0o600), flush(name+".new")); err != nil {
-		return err
-	}
-	return errors.Join(os.Rename(name+".new", name), flush(filepath.Dir(name)))
+	return count, durable.WriteFile(h.keyFile(), []byte(next))
 }

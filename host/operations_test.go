@@ -28,6 +28,7 @@ var (
 		"records.types":         "It lists only what the caller may use.",
 		"directory.names":       "Whoever shows an author needs their name.",
 		"settings.formats":      "Whoever shows a date needs them.",
+		"commands.list":         "It lists only what the caller may call.",
 		"actions.global":        "It lists only what the caller may launch.",
 		"boards.outlines":       "It lists only what the caller may see.",
 		"tasks.query":           "It lists only what the caller may see.",
@@ -140,6 +141,7 @@ func samples(t *testing.T, ws *Workspace) []request {
 		{"records.restore", source.Path() + "/restore", because(source)},
 		{"records.delete", archived.Path(), because(archived)},
 
+		{name: "commands.list"},
 		{"commands.call", "commands/reveal", Values{}},
 		{"endpoints.call", "inbound/guarded", nil},
 		{"endpoints.callBelow", "inbound/guarded/below", nil},

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/purlin/purlin/internal/config"
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/pgserver"
@@ -13,9 +15,9 @@ import (
 	"github.com/purlin/purlin/principals"
 )
 
-// maintain runs work on the database without serving. With beside set, it may use the private
+// visit runs work on the database as it is, without serving. With beside set, it may use the private
 // database of a host that is running.
-func maintain(ctx context.Context, options Options, beside bool, work func(*Host, *txn.Runner, []int64) error) (err error) {
+func visit(ctx context.Context, options Options, beside bool, work func(*Host, *pgxpool.Pool) error) (err error) {
 	h := newHost(options)
 	defer func() { err = errors.Join(err, h.close()) }()
 	if h.DatabaseURL == "" {
@@ -26,11 +28,22 @@ func maintain(ctx context.Context, options Options, beside bool, work func(*Host
 			return err
 		}
 	}
-	pool, applied, err := h.openDatabase(ctx)
+	pool, err := h.connect(ctx)
 	if err != nil {
 		return err
 	}
-	return work(h, &txn.Runner{Pool: pool, Config: config.NewStore(pool)}, applied)
+	return work(h, pool)
+}
+
+// maintain is visit on a database that it has brought up to date.
+func maintain(ctx context.Context, options Options, beside bool, work func(*Host, *txn.Runner, []int64) error) error {
+	return visit(ctx, options, beside, func(h *Host, pool *pgxpool.Pool) error {
+		applied, err := h.migrate(ctx, pool)
+		if err != nil {
+			return err
+		}
+		return work(h, &txn.Runner{Pool: pool, Config: config.NewStore(pool)}, applied)
+	})
 }
 
 // Migrate brings the database up to date without serving, and returns the versions that it applied.

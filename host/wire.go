@@ -105,16 +105,18 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	}
 	h.background(func(ctx context.Context) { store.Listen(ctx, h.Log) })
 	h.background(code.Run)
-	h.background(code.RunSchedules)
 	h.background(limits.Run)
 	h.background(work.Run)
-	h.background(sagas.Run)
 	h.background(feed.Run)
-	h.background(func(ctx context.Context) {
+	h.background(queue.KeepWaking)
+	err = h.work(ctx, pool, code.RunSchedules, sagas.Run, func(ctx context.Context) {
 		if err := queue.Run(ctx); err != nil {
 			h.Log.Error("the host works no jobs", "error", err)
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
 	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now(), runs.MaxKept) })
 	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, files.Sweep, code.Sweep)
 	h.background(func(ctx context.Context) {

@@ -3,7 +3,9 @@
 -- One row, which every request reads to learn whether what its host remembers still holds.
 CREATE TABLE purlin.state (
     config_version bigint NOT NULL,
-    last_revocation bigint NOT NULL
+    last_revocation bigint NOT NULL,
+    -- Set in a restored copy, whose hosts do no background work.
+    paused boolean NOT NULL DEFAULT false
 );
 CREATE UNIQUE INDEX state_has_one_row ON purlin.state ((true));
 INSERT INTO purlin.state VALUES (1, 0);

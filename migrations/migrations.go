@@ -2,9 +2,11 @@
 package migrations
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
+	"io/fs"
 	"log/slog"
 
 	"github.com/jackc/pgx/v5"
@@ -13,6 +15,8 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/purlin/purlin/internal/pg"
 )
 
 //go:embed *.sql
@@ -21,9 +25,29 @@ var files embed.FS
 // lockID is the advisory lock under which one host at a time migrates.
 const lockID = 0x5075_726c_696e
 
+// firstWithCode is the version that has the tables of builds. A first start may have been cut short before it.
+const firstWithCode = 4
+
+// Latest returns the version that Run brings a database to.
+func Latest() (version int64) {
+	names, _ := fs.Glob(files, "*.sql") // The pattern is valid.
+	version, _ = goose.NumericComponent(names[len(names)-1])
+	return version
+}
+
+// Version returns that of a database, which is 0 if it holds no installation.
+func Version(ctx context.Context, db pg.Querier) (version int64, err error) {
+	var installed bool
+	if err = db.QueryRow(ctx, `SELECT to_regclass('purlin.migrations') IS NOT NULL`).Scan(&installed); installed {
+		err = db.QueryRow(ctx, `SELECT COALESCE(max(version_id), 0) FROM purlin.migrations`).Scan(&version)
+	}
+	return version, err
+}
+
 // Run brings the database up to date, and returns the versions that it applied.
-// It refuses a database that a newer program has migrated.
-func Run(ctx context.Context, config *pgx.ConnConfig) (applied []int64, err error) {
+// It refuses a database that a newer program has migrated. Before it upgrades an installation it calls prove,
+// unless that is nil, and an error from that leaves everything as it was.
+func Run(ctx context.Context, config *pgx.ConnConfig, prove func(pg.Querier) error) (applied []int64, err error) {
 	lock, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -31,6 +55,9 @@ func Run(ctx context.Context, config *pgx.ConnConfig) (applied []int64, err erro
 	defer func() { _ = lock.Close(context.WithoutCancel(ctx)) }() // Closing frees the lock.
 	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock($1)`, lockID); err != nil {
 		return nil, fmt.Errorf("take the migration lock: %w", err)
+	}
+	if unfinished, err := hasSchema(ctx, lock, "purlin_restoring"); err != nil || unfinished {
+		return nil, cmp.Or(err, errHalfRestored)
 	}
 	if _, err := lock.Exec(ctx, `CREATE SCHEMA IF NOT EXISTS purlin`); err != nil {
 		return nil, fmt.Errorf("create the schema purlin: %w", err)
@@ -49,6 +76,11 @@ func Run(ctx context.Context, config *pgx.ConnConfig) (applied []int64, err erro
 	}
 	if current > known {
 		return nil, fmt.Errorf("the database is at version %d, and this program knows only version %d: run a newer Purlin", current, known)
+	}
+	if current >= firstWithCode && current < known && prove != nil {
+		if err := prove(lock); err != nil {
+			return nil, err
+		}
 	}
 	results, err := provider.Up(ctx)
 	if err != nil {

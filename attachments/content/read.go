@@ -81,16 +81,22 @@ func (r *Reader) load(start int64) error {
 		r.source, err = s.Open(r.ctx, part.ID.String(), number)
 	}
 	if r.block, r.blockAt = r.buffer[:min(storage.BlockSize, part.Size-offset)], start; err == nil {
-		var n int
-		if n, err = fill(r.source, r.block); err == nil && n == len(r.block) && seal(part.Seal).verifies(number, r.block) {
-			return nil
-		}
+		err = readBlock(r.source, r.block, part, number)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if !errors.Is(err, ErrDamaged) && !errors.Is(err, fs.ErrNotExist) {
 		return unavailable(err)
 	}
 	if _, err := r.keeper.confirm(r.ctx, s); err != nil { // A folder that is no longer mounted has damaged nothing.
 		return err
 	}
 	return ErrDamaged
+}
+
+// readBlock fills block, and fails with ErrDamaged unless it is what the part's seal says.
+func readBlock(source io.Reader, block []byte, part Part, number int) error {
+	n, err := fill(source, block)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (n < len(block) || !seal(part.Seal).verifies(number, block)) {
+		return ErrDamaged
+	}
+	return err
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/google/uuid"
+
+	"github.com/purlin/purlin/internal/durable"
 )
 
 // Disk is a folder.
@@ -33,18 +35,9 @@ func (d Disk) Put(_ context.Context, name string, blocks Blocks) error {
 		return err
 	}
 	if err = blocks.writeTo(file); err == nil {
-		err = errors.Join(file.Sync(), flush(filepath.Dir(path)), flush(filepath.Dir(filepath.Dir(path))))
+		err = errors.Join(file.Sync(), durable.Flush(filepath.Dir(path)), durable.Flush(filepath.Dir(filepath.Dir(path))))
 	}
 	return errors.Join(err, file.Close())
-}
-
-// flush makes a folder's entries durable.
-func flush(dir string) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }
 
 // Open implements Store.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/purlin/purlin/internal/version"
 )
 
 func main() {
@@ -20,10 +22,11 @@ func main() {
 		Use: "purlin", Short: "Records, access and hot-deployed Go logic on PostgreSQL",
 		Long: "Purlin keeps an organisation's records in PostgreSQL, and runs its business logic as ordinary Go.\n\n" +
 			"Every flag can be given as a variable: --database-url is PURLIN_DATABASE_URL.",
-		SilenceUsage: true, SilenceErrors: true,
+		Version: version.String(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd.Flags()) },
 	}
 	root.AddCommand(serveCommand(), devCommand(), migrateCommand(), initCommand(), importCommand(), loginCommand(), resetPasswordCommand(), rotateMasterKeyCommand())
+	root.AddCommand(backupCommand(), restoreCommand(), unpauseCommand(), doctorCommand())
 	root.AddCommand(remoteCommands()...)
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "purlin:", err)

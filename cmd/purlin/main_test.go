@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 	"github.com/purlin/purlin/internal/pgtest"
 )
 
-// The test program is also the program under test, when it runs under that name.
+// The test program is also the program under test, when it runs under that name. TEST_PROGRAM names another.
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "purlin" {
 		main()
@@ -45,7 +46,7 @@ func newMachine(t *testing.T, env ...string) *machine {
 	m := &machine{t: t, dir: must(os.MkdirTemp("/tmp", "purlin-machine-")), env: env} //nolint:usetesting // Other users cannot enter t.TempDir.
 	t.Cleanup(func() { hosttest.Equal(t, nil, os.RemoveAll(m.dir)) })
 	hosttest.Equal(t, nil, os.Chmod(m.dir, 0o777))
-	hosttest.Equal(t, nil, exec.CommandContext(t.Context(), "cp", must(os.Executable()), filepath.Join(m.dir, "purlin")).Run())
+	hosttest.Equal(t, nil, exec.CommandContext(t.Context(), "cp", cmp.Or(os.Getenv("TEST_PROGRAM"), must(os.Executable())), filepath.Join(m.dir, "purlin")).Run())
 	return m
 }
 

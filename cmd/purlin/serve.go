@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,17 +35,37 @@ func databaseFlags(cmd *cobra.Command, options *host.Options) {
 	cmd.Flags().StringVar(&options.PostgresBin, "postgres-bin", "", "folder of initdb and postgres, if they are not found")
 }
 
-func serveFlags(cmd *cobra.Command, options *host.Options) {
+func storageFlags(cmd *cobra.Command, options *host.Options) {
 	databaseFlags(cmd, options)
+	cmd.Flags().StringVar(&options.Files.Store, "files", "disk", "where uploaded files go: disk, database, or s3://BUCKET/PREFIX?endpoint=URL&region=NAME")
+	cmd.Flags().StringVar(&options.Files.Dir, "files-dir", "", "folder of the files on disk, if not files in the data folder")
+}
+
+func goFlag(cmd *cobra.Command, options *host.Options) {
+	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
+}
+
+func serveFlags(cmd *cobra.Command, options *host.Options) {
+	storageFlags(cmd, options)
+	goFlag(cmd, options)
+	cmd.Flags().StringVar((*string)(&options.Role), "role", string(host.All), "all; api, for no background work; or worker, for nothing else")
+	cmd.Flags().StringVar(&options.TLSCertificate, "tls-cert", "", "PEM file of the certificate and its chain, to speak HTTPS")
+	cmd.Flags().StringVar(&options.TLSKey, "tls-key", "", "PEM file of that certificate's key")
+	cmd.Flags().StringSliceVar(&options.Origins, "cors-origins", nil, "origins, with commas between them, whose pages may call the host")
+	cmd.Flags().Func("log-format", "text, the default, or json", func(format string) error {
+		if format == "json" {
+			options.Log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
+		} else if format != "text" {
+			return errors.New("it is text or json")
+		}
+		return nil
+	})
 	cmd.Flags().StringVar(&options.Listen, "listen", defaultListen, "address to listen on")
 	cmd.Flags().IntVar(&options.Connections, "connections", host.DefaultConnections, "most database connections for requests")
 	cmd.Flags().IntVar(&options.Jobs.Workers, "workers", jobs.DefaultWorkers, "most jobs, triggers and webhooks, each, that run at once on this host")
 	cmd.Flags().DurationVar(&options.Jobs.Lease, "job-lease", jobs.DefaultLease, "how long this host may be silent before others take over its jobs")
 	cmd.Flags().DurationVar(&options.SessionLifetime, "session-lifetime", principals.DefaultSessionLifetime, "how long a sign-in lasts")
-	cmd.Flags().StringVar(&options.Functions.GoCommand, "go-command", "go", "the go command that builds the workspace's code")
 	cmd.Flags().IntVar(&options.Functions.Memory, "function-memory", epoch.DefaultMemory, "MiB of memory that the process of the workspace's code may hold")
-	cmd.Flags().StringVar(&options.Files.Store, "files", "disk", "where uploaded files go: disk, database, or s3://BUCKET/PREFIX?endpoint=URL&region=NAME")
-	cmd.Flags().StringVar(&options.Files.Dir, "files-dir", "", "folder of the files on disk, if not files in the data folder")
 	cmd.Flags().Int64Var(&options.Files.MaxFileSize, "max-file-size", attachments.DefaultMaxFileSize, "MiB that one uploaded file may have")
 	usageFlags(cmd, &options.Usage)
 	cmd.Flags().Func("trusted-proxies", "addresses or networks, with commas between them, whose X-Forwarded-For is believed", networksInto(&options.TrustedProxies))
@@ -98,9 +121,17 @@ func serve(cmd *cobra.Command, options host.Options, during func(*host.Host) err
 	if options.Functions.Memory < epoch.MinMemory {
 		return fmt.Errorf("--function-memory must be %d or more", epoch.MinMemory)
 	}
+	if !slices.Contains([]host.Role{host.All, host.API, host.Worker}, options.Role) {
+		return errors.New("--role is all, api or worker")
+	}
+	for _, origin := range options.Origins {
+		if address, err := url.Parse(origin); origin != "*" && (err != nil || address.Host == "" || origin != address.Scheme+"://"+address.Host) {
+			return fmt.Errorf("--cors-origins takes origins with no path, such as https://app.example.com, and not %q", origin)
+		}
+	}
 	link.ReserveHeap()
 	options.MasterKey, options.OwnerPassword = os.Getenv(masterKeyVariable), os.Getenv("PURLIN_OWNER_PASSWORD")
-	options.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	options.Log = cmp.Or(options.Log, slog.New(slog.NewTextHandler(os.Stderr, nil)))
 	h, err := host.Start(cmd.Context(), options)
 	if err != nil {
 		return err
@@ -131,5 +162,7 @@ func migrateCommand() *cobra.Command {
 		},
 	}
 	databaseFlags(cmd, &options)
+	goFlag(cmd, &options)
+	cmd.Flags().BoolVar(&options.SkipBuildCheck, "skip-build-check", false, "migrate though the workspace's active code does not build with this version")
 	return cmd
 }

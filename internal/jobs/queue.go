@@ -130,7 +130,6 @@ func (q *Queue) Run(ctx context.Context) error {
 		}
 	}
 	helpers.Go(func() { q.keepAlive(working) })
-	helpers.Go(func() { q.keepWaking(working) })
 	<-ctx.Done()
 	return client.Stop(working)
 }
@@ -150,7 +149,8 @@ func (q *Queue) wakeNow(kind jobwire.Kind) {
 	coalesce.Signal(q.wake)
 }
 
-func (q *Queue) keepWaking(ctx context.Context) {
+// KeepWaking tells the workers of every host of the jobs that this one enqueues, until ctx ends.
+func (q *Queue) KeepWaking(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():

@@ -1,8 +1,10 @@
 package op
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"github.com/go-chi/chi/v5"
@@ -23,6 +25,16 @@ var Methods = []string{
 }
 
 type route struct{ method, pattern string }
+
+var pathParameter = regexp.MustCompile(`\{(\w+)\}|\*`)
+
+// PathParameters lists the names in the operation's path. That of a final "*" is "path".
+func (o *Operation) PathParameters() (names []string) {
+	for _, match := range pathParameter.FindAllStringSubmatch(o.Path, -1) {
+		names = append(names, cmp.Or(match[1], "path"))
+	}
+	return names
+}
 
 // Register adds operations. It panics on a mistake in a declaration.
 func (d *Dispatcher) Register(operations ...*Operation) {

@@ -120,10 +120,15 @@ func Connect(ctx context.Context, pool *pgxpool.Pool) (*pgx.Conn, error) {
 	return conn, nil
 }
 
+// Major returns the server's major version, or 0.
+func Major(conn *pgconn.PgConn) (major int) {
+	_, _ = fmt.Sscanf(conn.ParameterStatus("server_version"), "%d", &major)
+	return major
+}
+
 func checkServer(conn *pgconn.PgConn) error {
-	version, major := conn.ParameterStatus("server_version"), 0
-	if _, err := fmt.Sscanf(version, "%d", &major); err != nil || major < MinServerVersion {
-		return fmt.Errorf("the server is PostgreSQL %s, and Purlin needs %d or newer", version, MinServerVersion)
+	if Major(conn) < MinServerVersion {
+		return fmt.Errorf("the server is PostgreSQL %s, and Purlin needs %d or newer", conn.ParameterStatus("server_version"), MinServerVersion)
 	}
 	if encoding := conn.ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fmt.Errorf("the database's encoding is %s, and Purlin needs UTF8", encoding)

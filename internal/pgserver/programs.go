@@ -21,19 +21,11 @@ var installedFolders = []string{
 // findPrograms returns the folder of the newest PostgreSQL or, for a cluster that exists, of its
 // own version. With chosen set, no other folder is considered.
 func findPrograms(ctx context.Context, chosen, cluster string) (string, error) {
-	folders := []string{chosen}
-	if chosen == "" {
-		folders = filepath.SplitList(os.Getenv("PATH"))
-		for _, pattern := range installedFolders {
-			matches, _ := filepath.Glob(pattern)
-			folders = append(folders, matches...)
-		}
-	}
 	stamp, _ := os.ReadFile(filepath.Join(cluster, "PG_VERSION"))
 	needed, _ := strconv.Atoi(strings.TrimSpace(string(stamp)))
 	best, newest := "", pg.MinServerVersion-1
-	for _, folder := range folders {
-		if major := majorVersion(ctx, folder); major > newest && (needed == 0 || major == needed) {
+	for _, folder := range foldersOf(chosen) {
+		if major := majorVersion(ctx, folder, "initdb"); major > newest && (needed == 0 || major == needed) {
 			best, newest = folder, major
 		}
 	}
@@ -49,12 +41,35 @@ func findPrograms(ctx context.Context, chosen, cluster string) (string, error) {
 	}
 }
 
-// majorVersion returns 0 if the folder holds no server.
-func majorVersion(ctx context.Context, folder string) (major int) {
-	if _, err := os.Stat(filepath.Join(folder, "initdb")); err != nil {
-		return 0
+// FindClient returns the oldest installed client program, such as pg_dump, that has at least a major version, and its own.
+// A newer one may write settings that the server does not know.
+func FindClient(ctx context.Context, chosen, program string, atLeast int) (path string, major int, _ error) {
+	for _, folder := range foldersOf(chosen) {
+		if found := majorVersion(ctx, folder, program); found >= atLeast && (major == 0 || found < major) {
+			path, major = filepath.Join(folder, program), found
+		}
 	}
-	printed, _ := exec.CommandContext(ctx, filepath.Join(folder, "postgres"), "--version").Output()
-	_, _ = fmt.Sscanf(string(printed), "postgres (PostgreSQL) %d", &major)
+	if major == 0 {
+		return "", 0, fmt.Errorf("%s of PostgreSQL %d or newer is not installed; install it, or name its folder with --postgres-bin", program, atLeast)
+	}
+	return path, major, nil
+}
+
+func foldersOf(chosen string) []string {
+	if chosen != "" {
+		return []string{chosen}
+	}
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	for _, pattern := range installedFolders {
+		matches, _ := filepath.Glob(pattern)
+		folders = append(folders, matches...)
+	}
+	return folders
+}
+
+// majorVersion returns 0 if the folder lacks the program.
+func majorVersion(ctx context.Context, folder, program string) (major int) {
+	printed, _ := exec.CommandContext(ctx, folder+string(filepath.Separator)+program, "--version").Output()
+	_, _ = fmt.Sscanf(string(printed), program+" (PostgreSQL) %d", &major)
 	return major
 }

@@ -81,7 +81,7 @@ func admin(statement string) error {
 func makeTemplate() error {
 	config, err := pgx.ParseConfig(server.URL("migrated"))
 	if err = errors.Join(err, admin(`CREATE DATABASE migrated TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'`)); err == nil {
-		_, err = migrations.Run(context.Background(), config)
+		_, err = migrations.Run(context.Background(), config, nil)
 	}
 	return err
 }

@@ -114,3 +114,12 @@ type BuildSource struct {
 	Build
 	Files map[string]string
 }
+
+// Callable is a command, as one who may call it sees it.
+type Callable struct {
+	Key         string
+	Name        string `json:",omitzero"`
+	Description string `json:",omitzero"`
+	// Arguments is their JSON Schema.
+	Arguments json.RawMessage
+}
