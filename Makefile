@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 PACKAGES := console/node_modules/.package-lock.json
 
-.PHONY: run test race lint bench dist build console
+.PHONY: run test race soak lint bench dist build console
 
 ## run: serve the example workspace, and apply it again on every change
 run: build
@@ -26,6 +26,11 @@ test: build $(PACKAGES)
 race:
 	@scripts/need postgres cc curl ps seaweedfs
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
+
+## soak: run the fault test for long, at full load. SOAK passes flags, as in SOAK="-faults.seed 7"
+soak:
+	@scripts/need postgres ps
+	go test -count=1 -timeout 0 -v -run OutlastsTheFaults ./cmd/purlin -faults.rounds 20 -faults.pause 0 $(SOAK)
 
 build:
 	go build -o bin/purlin ./cmd/purlin

@@ -25,7 +25,10 @@ func findPrograms(ctx context.Context, chosen, cluster string) (string, error) {
 	needed, _ := strconv.Atoi(strings.TrimSpace(string(stamp)))
 	best, newest := "", pg.MinServerVersion-1
 	for _, folder := range foldersOf(chosen) {
-		if major := majorVersion(ctx, folder, "initdb"); major > newest && (needed == 0 || major == needed) {
+		if _, err := os.Stat(filepath.Join(folder, "initdb")); err != nil {
+			continue
+		}
+		if major := majorVersion(ctx, folder, "postgres"); major > newest && (needed == 0 || major == needed) {
 			best, newest = folder, major
 		}
 	}

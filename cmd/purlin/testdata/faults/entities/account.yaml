@@ -1,0 +1,4 @@
+Key: account
+Tags: true
+Fields:
+  - { Key: balance, Type: Integer, Required: true, Minimum: 0 }

@@ -1,0 +1,4 @@
+Key: note
+Tags: true
+Fields:
+  - { Key: text, Type: String, Required: true }

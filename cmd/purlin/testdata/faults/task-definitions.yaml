@@ -1,0 +1,1 @@
+- { Key: chore, Mode: Queue }
