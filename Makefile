@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 PACKAGES := console/node_modules/.package-lock.json
 
-.PHONY: run test race lint bench build console
+.PHONY: run test race soak lint bench dist build console
 
 ## run: serve the example workspace, and apply it again on every change
 run: build
@@ -27,8 +27,19 @@ race:
 	@scripts/need postgres cc curl ps seaweedfs
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
+## soak: run the fault test for long, at full load. SOAK passes flags, as in SOAK="-faults.seed 7"
+soak:
+	@scripts/need postgres ps
+	go test -count=1 -timeout 0 -v -run OutlastsTheFaults ./cmd/purlin -faults.rounds 20 -faults.pause 0 $(SOAK)
+
 build:
 	go build -o bin/purlin ./cmd/purlin
+
+## dist: build the archives for Linux and macOS in dist/, and run the tutorial with this machine's and with go install's program
+dist:
+	@scripts/need postgres curl
+	scripts/dist
+	scripts/check-dist
 
 ## console: after a change to the API or to console/src, renew the console's types and its committed bundle
 console: build $(PACKAGES)

@@ -2,6 +2,7 @@ package purlin_test
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -9,9 +10,12 @@ import (
 
 // layers lists the top-level packages. Each may import only those after it.
 var layers = []string{
-	"cmd", "host", "api", "console", "workspace", "actors", "tasks", "boards", "transfer", "views", "comments", "tags", "attachments", "usage", "webhooks", "functions", "entity", "events",
+	"cmd", "host", "backup", "api", "console", "workspace", "actors", "tasks", "boards", "transfer", "views", "comments", "tags", "attachments", "usage", "webhooks", "functions", "entity", "events",
 	"principals", "settings", "secrets", "migrations", "internal", "sdk", "",
 }
+
+// apart lists the packages that no host imports, and that may use any other.
+var apart = []string{"pgtest", "pgstore"}
 
 func TestImportsPointDown(t *testing.T) {
 	t.Parallel()
@@ -30,7 +34,7 @@ func TestImportsPointDown(t *testing.T) {
 	for line := range strings.Lines(string(listed)) {
 		paths := strings.Fields(line)
 		for _, imported := range paths[1:] {
-			if strings.HasPrefix(imported, module) && layerOf(imported) < layerOf(paths[0]) && !strings.HasSuffix(paths[0], "/pgtest") {
+			if strings.HasPrefix(imported, module) && layerOf(imported) < layerOf(paths[0]) && !slices.Contains(apart, path.Base(paths[0])) {
 				t.Errorf("%s imports %s, which is above it.", paths[0], imported)
 			}
 		}
