@@ -26,6 +26,7 @@ export interface Schemas {
   BuildSource: { Active: boolean; CreatedAt: string; CreatedBy: string; Diagnostics?: Array<Schemas["Diagnostic"]>; Failed: boolean; Files?: { [key: string]: string }; Functions?: Array<Schemas["Function"]>; Id: string };
   BulkRequest: { DefinitionVersion?: string; Items: Array<Schemas["Item2"]> };
   BulkResult: { Items: Array<Schemas["ItemResult"]> };
+  Callable: { Arguments?: unknown; Description?: string; Key: string; Name?: string };
   CancelRequest: { Force?: boolean; Reason: string };
   CandidatesRequest: { Archived?: "Exclude" | "Include" | "Only"; Count?: boolean; Cursor?: string; Filter?: string; Id?: string; Include?: Array<string>; Level?: number | null; Limit?: number; Params?: { [key: string]: unknown }; Search?: string; Select?: Array<string>; Sort?: Array<string>; Tree?: Schemas["Tree"] | null; Under?: string; Values?: { [key: string]: unknown }; WithActions?: boolean };
   Capabilities: { Actions?: Array<"View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign">; DefinitionVersion: string; Fields?: Array<Schemas["Capability"]>; ManualOrder: boolean; Search?: Array<string>; Statements?: Array<string>; Tags: boolean; Tree: boolean };
@@ -159,6 +160,7 @@ export interface Schemas {
   PageAttachment: { Items: Array<Schemas["Attachment"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageBoard: { Items: Array<Schemas["Board"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageBuild: { Items: Array<Schemas["Build"]>; NextCursor?: string | null; TotalCount?: number | null };
+  PageCallable: { Items: Array<Schemas["Callable"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageCatalogEntry: { Items: Array<Schemas["CatalogEntry"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageCatalogEntry2: { Items: Array<Schemas["CatalogEntry2"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageChange: { Items: Array<Schemas["Change"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -773,6 +775,8 @@ export interface Operations {
   "items.stays": { args: { key: string; id: string }; result: Schemas["Stays"] };
   /** Take some of an item's links away */
   "items.unlink": { args: { key: string; id: string; body: Schemas["LinkRequest"] }; result: Schemas["Item"] };
+  /** List the commands that you may call, with their arguments */
+  "commands.list": { args: object; result: Schemas["PageCallable"] };
   /** Call a command */
   "commands.call": { args: { key: string; body: unknown }; result: unknown };
   /** List the comments of a resource */
@@ -1254,6 +1258,7 @@ export const routes = {
   "items.assign": "PUT /boards/{key}/items/{id}/responsibilities/{field} key",
   "items.stays": "GET /boards/{key}/items/{id}/stays",
   "items.unlink": "POST /boards/{key}/items/{id}/unlink key",
+  "commands.list": "GET /commands",
   "commands.call": "POST /commands/{key} key",
   "comments.list": "GET /comments",
   "comments.create": "POST /comments key",
