@@ -22,11 +22,12 @@ type Copied struct {
 }
 
 func (c *Copied) count(part Part, published bool, err error) error {
-	if err == nil {
+	switch {
+	case err == nil:
 		c.Parts, c.Bytes = c.Parts+1, c.Bytes+part.Size
-	} else if !errors.Is(err, ErrDamaged) {
+	case !errors.Is(err, ErrDamaged):
 		return err
-	} else if published {
+	case published:
 		c.Damaged++
 	}
 	return nil
