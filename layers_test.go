@@ -9,7 +9,7 @@ import (
 
 // layers lists the top-level packages. Each may import only those after it.
 var layers = []string{
-	"cmd", "host", "api", "console", "workspace", "actors", "tasks", "boards", "transfer", "comments", "tags", "attachments", "usage", "webhooks", "functions", "entity", "events",
+	"cmd", "host", "api", "console", "workspace", "actors", "tasks", "boards", "transfer", "comments", "tags", "attachments", "usage", "overview", "webhooks", "functions", "entity", "events",
 	"principals", "settings", "secrets", "migrations", "internal", "sdk", "",
 }
 

@@ -76,13 +76,16 @@ func (b *Backend) serve(w http.ResponseWriter, r *http.Request, call *op.Call) {
 	switch err := call.Serve(file, r); {
 	case err == nil:
 		_, _ = file.Write(nil)
+		b.Count(file.status)
 	case file.begun:
+		status := file.status // A caller who leaves is no failure of the host.
 		if r.Context().Err() == nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-			_ = b.Dispatcher.Explain(r.Context(), call, err)
+			status = b.Dispatcher.Explain(r.Context(), call, err).Status
 		}
+		b.Count(status)
 		panic(http.ErrAbortHandler) // The caller must not take a part for the whole.
 	default:
 		clear(header)
-		writeFailure(w, b.Dispatcher.Explain(r.Context(), call, err))
+		b.fail(w, r, b.Dispatcher.Explain(r.Context(), call, err))
 	}
 }

@@ -26,18 +26,19 @@ var (
 	problemOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 )
 
-func writeResult(w http.ResponseWriter, call *op.Call, data []byte) {
+func writeResult(w http.ResponseWriter, call *op.Call, data []byte) (status int) {
 	if call.Replayed {
 		w.Header().Set(wire.ReplayHeader, "true")
 	}
 	var raw link.Response
 	if !call.Operation.Raw || json.Unmarshal(data, &raw) != nil || raw.Status == 0 {
 		writeEnvelope(w, http.StatusOK, data, call.Warnings, nil)
-		return
+		return http.StatusOK
 	}
 	maps.Copy(w.Header(), raw.Header)
 	w.WriteHeader(raw.Status)
 	_, _ = w.Write(raw.Body)
+	return raw.Status
 }
 
 func writeFailure(w http.ResponseWriter, failure *fault.Error) {

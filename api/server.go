@@ -28,6 +28,8 @@ type Backend struct {
 	Credential func(token string) op.Credential
 	// Proxies are the addresses whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
+	// Count is told the status of each answer. A stream's is told as it begins.
+	Count func(status int)
 
 	proxyWarning sync.Once
 }
@@ -77,19 +79,28 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	call, err := backend.read(w, r, path)
 	if err != nil {
-		writeFailure(w, fault.From(err))
+		backend.fail(w, r, fault.From(err))
 		return
 	}
 	switch data, failure := backend.Dispatcher.Dispatch(r.Context(), call); {
 	case failure != nil:
-		writeFailure(w, failure)
+		backend.fail(w, r, failure)
 	case call.Stream != nil:
+		backend.Count(http.StatusOK)
 		s.stream(w, r, call.Stream)
 	case call.Serve != nil:
 		backend.serve(w, r, call)
 	default:
-		writeResult(w, call, data)
+		backend.Count(writeResult(w, call, data))
 	}
+}
+
+// fail answers with a failure. That of a caller who has left is not counted, since leaving may be its cause.
+func (b *Backend) fail(w http.ResponseWriter, r *http.Request, failure *fault.Error) {
+	if r.Context().Err() == nil {
+		b.Count(failure.Status)
+	}
+	writeFailure(w, failure)
 }
 
 // read turns an HTTP request into a call. Its errors are all faults.

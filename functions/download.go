@@ -43,9 +43,6 @@ func download(name, path, what string, absent *fault.Code, read func(context.Con
 			return link.Response{}, err
 		}
 		packed, err := build.Archive(source, call.Now)
-		return link.Response{Status: http.StatusOK, Body: packed, Header: http.Header{
-			"Content-Type": {"application/zip"}, "Content-Disposition": {`attachment; filename="workspace.zip"`},
-			"X-Content-Type-Options": {"nosniff"}, "Cache-Control": {"no-store"},
-		}}, err
+		return build.Download(packed), err
 	})
 }

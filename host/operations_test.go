@@ -221,6 +221,7 @@ func samples(t *testing.T, ws *Workspace) []request {
 		{name: "audit.list"},
 		{name: "changes.list"},
 		{name: "workspace.export"},
+		{name: "workspace.download"},
 		{name: "workspace.editorFiles"},
 		{"workspace.plan", "", Values{"Files": office}},
 		{"workspace.apply", "", Values{"Files": office, "AllowRemoval": true, "Overwrite": true}},

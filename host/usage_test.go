@@ -7,5 +7,5 @@ import (
 )
 
 func usageSamples(*testing.T, *Workspace) []request {
-	return []request{{name: "usage.get"}, {name: "usage.count"}}
+	return []request{{name: "usage.get"}, {name: "usage.count"}, {name: "overview.get"}}
 }

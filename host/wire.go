@@ -24,6 +24,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/runs"
 	"github.com/purlin/purlin/internal/txn"
+	"github.com/purlin/purlin/overview"
 	"github.com/purlin/purlin/principals"
 	"github.com/purlin/purlin/secrets"
 	"github.com/purlin/purlin/settings"
@@ -86,7 +87,9 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	people.Publishers = append(people.Publishers, functions.Permissions)
 	people.RoleUsers = append(people.RoleUsers, entity.UserOfRole, tasks.UserOfRole)
 	labels, remarks := tags.New(pool, records.Resources), comments.New(pool, records.Resources, feed, files)
+	figures := overview.New(pool, h.Log)
 	h.dispatcher.Register(slices.Concat(
+		figures.Operations(),
 		limits.Operations(), work.Operations(), sagas.Operations(),
 		transfer.New(h.dispatcher, records, h.DataDir).Operations(),
 		labels.Operations(), remarks.Operations(), boards.New(runner, records, labels).Operations(),
@@ -107,6 +110,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 	h.background(code.Run)
 	h.background(code.RunSchedules)
 	h.background(limits.Run)
+	h.background(figures.Run)
 	h.background(work.Run)
 	h.background(sagas.Run)
 	h.background(feed.Run)
@@ -116,7 +120,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 		}
 	})
 	h.sweeps = append(h.sweeps, store.Sweep, queue.Sweep, func(ctx context.Context) error { return runs.Sweep(ctx, pool, time.Now(), runs.MaxKept) })
-	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, files.Sweep, code.Sweep)
+	h.sweeps = append(h.sweeps, people.Sweep, records.Sweep, files.Sweep, code.Sweep, figures.Sweep)
 	h.background(func(ctx context.Context) {
 		for txn.Sleep(ctx, sweepInterval) == nil {
 			if err := h.Sweep(ctx); err != nil && ctx.Err() == nil {
@@ -124,7 +128,7 @@ func (h *Host) wire(ctx context.Context, pool *pgxpool.Pool) (*api.Backend, erro
 			}
 		}
 	})
-	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential, Proxies: h.TrustedProxies}, nil
+	return &api.Backend{Dispatcher: h.dispatcher, Credential: people.Credential, Proxies: h.TrustedProxies, Count: figures.Count}, nil
 }
 
 // Sweep removes whatever has expired. A running host calls it by itself.

@@ -58,6 +58,10 @@ func Operations(db pg.Querier, sections ...section.Section) []*op.Operation {
 			Summary: "Get the configuration and the code as files",
 		}, m.export),
 		op.Read(op.Spec{
+			Name: "workspace.download", Method: http.MethodGet, Path: "admin/workspace/download", Access: op.Configurators, Raw: true,
+			Summary: "Get the configuration and the code as a ZIP",
+		}, m.download),
+		op.Read(op.Spec{
 			Name: "workspace.editorFiles", Method: http.MethodGet, Path: EditorPath, Access: op.Configurators,
 			Summary: "Get the generated files that help an editor: the schema package, and a JSON Schema for each kind of YAML file",
 		}, m.editorFiles),

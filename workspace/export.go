@@ -10,6 +10,7 @@ import (
 	"github.com/purlin/purlin/internal/op"
 	"github.com/purlin/purlin/internal/section"
 	"github.com/purlin/purlin/sdk/wire"
+	"github.com/purlin/purlin/sdk/wire/link"
 	"github.com/purlin/purlin/sdk/wire/typeschema"
 	"github.com/purlin/purlin/sdk/wire/workspacewire"
 )
@@ -29,6 +30,15 @@ func (m *module) export(ctx context.Context, call *op.Call, _ wire.None) (worksp
 		maps.Copy(all.Files, files)
 	}
 	return all, nil
+}
+
+func (m *module) download(ctx context.Context, call *op.Call, none wire.None) (link.Response, error) {
+	all, err := m.export(ctx, call, none)
+	if err != nil {
+		return link.Response{}, err
+	}
+	packed, err := build.Zip(all.Files, call.Now)
+	return build.Download(packed), err
 }
 
 func (m *module) editorFiles(_ context.Context, call *op.Call, _ wire.None) (workspacewire.Files, error) {

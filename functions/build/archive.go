@@ -5,9 +5,12 @@ import (
 	"bytes"
 	"io"
 	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"time"
+
+	"github.com/purlin/purlin/sdk/wire/link"
 )
 
 // EditorSDK is where a workspace's folder keeps a copy of the SDK for its editor.
@@ -23,7 +26,11 @@ func Archive(source Source, modified time.Time) ([]byte, error) {
 		files[path.Join(EditorSDK, name)] = content
 	}
 	files[".purlin/.gitignore"] = "*\n"
+	return Zip(files, modified)
+}
 
+// Zip packs files, which are given by path.
+func Zip(files map[string]string, modified time.Time) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -37,6 +44,14 @@ func Archive(source Source, modified time.Time) ([]byte, error) {
 			return nil, err
 		}
 	}
-	err = archive.Close()
+	err := archive.Close()
 	return packed.Bytes(), err
+}
+
+// Download is the answer that has a browser save a ZIP of the workspace.
+func Download(packed []byte) link.Response {
+	return link.Response{Status: http.StatusOK, Body: packed, Header: http.Header{
+		"Content-Type": {"application/zip"}, "Content-Disposition": {`attachment; filename="workspace.zip"`},
+		"X-Content-Type-Options": {"nosniff"}, "Cache-Control": {"no-store"},
+	}}
 }

@@ -96,10 +96,15 @@ func List(ctx context.Context, db pg.Querier, req jobwire.RunsRequest, only, bef
 	})
 }
 
+// FirstID returns an id that comes before those of all runs that began at an instant or later.
+func FirstID(at time.Time) (id uuid.UUID) {
+	binary.BigEndian.PutUint64(id[:], uint64(at.UnixMilli())<<16)
+	return id
+}
+
 // Sweep removes the runs that are too old or too many. A flood of successes does not push out the failures.
 func Sweep(ctx context.Context, db pg.Querier, now time.Time, most int) error {
-	var oldest uuid.UUID
-	binary.BigEndian.PutUint64(oldest[:], uint64(now.Add(-Retention).UnixMilli())<<16)
+	oldest := FirstID(now.Add(-Retention))
 	for _, these := range []string{"failure_code = ''", "failure_code <> ''"} {
 		var cut uuid.UUID
 		err := db.QueryRow(ctx, `SELECT greatest($1, (SELECT id FROM purlin.runs WHERE `+these+` ORDER BY id DESC OFFSET $2 LIMIT 1))`, oldest, most).Scan(&cut)

@@ -86,6 +86,7 @@ export interface Schemas {
   Event2: { ActorId: string; At: string; CorrelationId: string; Cursor: string; Data?: unknown; Function?: string; OnBehalfOfId?: string; Resource?: Schemas["Resource"] | null; Source: "User" | "Function" | "System" | "Import" | "Job" | "Schedule" | "Trigger" | "Saga"; Type: string; Version: number };
   Explanation: { Actions?: Array<Schemas["Verdict2"]>; Fields?: Array<Schemas["FieldVerdict"]>; GroupIds?: Array<string>; RoleIds?: Array<string> };
   ExportRequest: { Archived?: "Exclude" | "Include" | "Only"; Filter?: string; Format?: "Csv" | "Xlsx" | "JsonLines"; Labels?: boolean; Params?: { [key: string]: unknown }; Search?: string; Select?: Array<string>; Sort?: Array<string>; Tree?: Schemas["Tree"] | null };
+  Failing: { Jobs: number; Kind: string; LastAt: string; LastCode: string; Name: string; Runs: number };
   Failure: { Code?: string; Reason: string };
   Feed: { Access: string; HasMore: boolean; Items: Array<Schemas["Event2"]>; NextCursor: string };
   Field: { AssignCreator?: boolean; Computed?: string; Currency?: string; Default?: unknown; DisplayName?: string; EditRoles?: Array<string>; EditableWhen?: string; Eligible?: string; Fields?: Array<Schemas["Field"]>; Hierarchy?: Array<string>; Id?: string; Key: string; MaxLength?: number; Maximum?: unknown; Minimum?: unknown; Options?: Array<Schemas["Option"]>; Pattern?: string; ReadOnly?: boolean; Required?: boolean; RequiredWhen?: string; Scale?: number | null; Schema?: unknown; Semantic?: "TimeZone"; Series?: Schemas["Series"] | null; Single?: boolean; Target?: string; Type: "String" | "Text" | "Markdown" | "Integer" | "Decimal" | "Boolean" | "Json" | "Date" | "Time" | "DateTime" | "Select" | "MultiSelect" | "Money" | "Address" | "Reference" | "User" | "Role" | "Group" | "Responsibility" | "File" | "Table" | "InverseReference"; Unique?: boolean; Via?: string; ViewRoles?: Array<string> };
@@ -152,7 +153,8 @@ export interface Schemas {
   Outline: { DisplayName?: string; Key: string; Mode: "Direct" | "Queue"; Queues?: Array<string> };
   Outline2: { DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
   Override: { Assigned: number; Limit: number };
-  Overview: { Columns?: Array<Schemas["Column2"]>; DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
+  Overview: { Backlog: number; Failing?: Array<Schemas["Failing"]>; Partial: boolean; Points?: Array<Schemas["Point"]>; StepSeconds: number };
+  Overview2: { Columns?: Array<Schemas["Column2"]>; DisplayName?: string; Inactive: boolean; Key: string; Relations?: Array<string>; SelfContained: boolean; Statuses?: Array<Schemas["Status"]>; Targets?: Array<string>; Transitions?: Array<Schemas["Transition"]> };
   Owners: { OwnerContext: string; OwnerIds?: Array<string>; OwnerKind: string };
   PageActivity: { Items: Array<Schemas["Activity"]>; NextCursor?: string | null; TotalCount?: number | null };
   PageAttachment: { Items: Array<Schemas["Attachment"]>; NextCursor?: string | null; TotalCount?: number | null };
@@ -221,6 +223,7 @@ export interface Schemas {
   PermissionsRequest: { Permissions?: Array<string>; RowVersion: string };
   Placement: { Actions?: Array<"View" | "Create" | "Update" | "Archive" | "Restore" | "Delete" | "Merge" | "ViewHistory" | "Export" | "Comment" | "Attach" | "Tag" | "Assign">; ArchivedAt?: string | null; Board: string; ClosedAt?: string | null; CreatedAt?: string; CreatedBy?: string; Cycle?: string | null; Description?: string | null; DisplayName?: string; DueAt?: string | null; EnteredAt: string; Id: string; Included?: { [key: string]: Array<Schemas["Record"]> }; Number?: string; Parent?: string | null; ReadOnly?: Array<string>; RowVersion: string; Run: number; Status: string; Subject?: string | null; Target?: Schemas["Target"] | null; UpdatedAt?: string; UpdatedBy?: string; Values?: { [key: string]: unknown } };
   Plan: { Changes?: Array<string>; Edited?: Array<string>; Findings?: Array<Schemas["Finding"]>; Ignored?: Array<string>; Missing?: Array<string>; Notes?: Array<string>; Removals?: Array<string> };
+  Point: { Answered: number; At: string; Backlog: number; Failed: number; FailedRuns: number; Refused: number };
   Postponement: { Attempts: number; Seconds: number };
   Preview: { Changes?: Array<string>; Findings?: Array<Schemas["Finding"]>; Notes?: Array<string>; Removals?: Array<string> };
   PreviewRequest: { After?: string; Count?: number; Cron: string; TimeZone?: string };
@@ -441,6 +444,8 @@ export interface Operations {
   "invariants.put": { args: { key: string; body: Schemas["InvariantSetting"] }; result: Schemas["InvariantSetting"] };
   /** List the jobs and the deliveries, newest first */
   "jobs.list": { args: { Kind?: "Job" | "Trigger" | "Webhook"; Name?: string; State?: "Queued" | "Running" | "Succeeded" | "Failed" | "Cancelled"; Limit?: number; Cursor?: string }; result: Schemas["PageJob"] };
+  /** Get the requests, the failed runs and the backlog of jobs over the last hour, day or week */
+  "overview.get": { args: { Period?: "Hour" | "Day" | "Week" }; result: Schemas["Overview"] };
   /** List the permissions that operations and deployed functions ask for */
   "permissions.list": { args: object; result: Schemas["PagePermission"] };
   /** Say whether this host can run the active build, and why not */
@@ -641,6 +646,8 @@ export interface Operations {
   "workers.put": { args: { key: string; body: Schemas["Worker"] }; result: Schemas["Worker"] };
   /** Bring the configuration and the code in line with a workspace's files, all or nothing */
   "workspace.apply": { args: { body: Schemas["ApplyRequest"] }; result: Schemas["Plan"] };
+  /** Get the configuration and the code as a ZIP */
+  "workspace.download": { args: object; result: unknown };
   /** Get the generated files that help an editor: the schema package, and a JSON Schema for each kind of YAML file */
   "workspace.editorFiles": { args: object; result: Schemas["Files"] };
   /** Get the configuration and the code as files */
@@ -688,7 +695,7 @@ export interface Operations {
   /** List the boards on which you may view items */
   "boards.outlines": { args: object; result: Schemas["PageOutline2"] };
   /** Get a whole board, with the count and the first page of each status */
-  "boards.overview": { args: { key: string; Filter?: string; Params?: { [key: string]: unknown }; Search?: string; Limit?: number }; result: Schemas["Overview"] };
+  "boards.overview": { args: { key: string; Filter?: string; Params?: { [key: string]: unknown }; Search?: string; Limit?: number }; result: Schemas["Overview2"] };
   /** Say what the caller may do with the items, and filter and sort them by */
   "boards.capabilities": { args: { key: string }; result: Schemas["Capabilities"] };
   /** List a board's cycles, newest first */
@@ -1067,6 +1074,7 @@ export const routes = {
   "invariants.get": "GET /admin/invariants/{key}",
   "invariants.put": "PUT /admin/invariants/{key} key",
   "jobs.list": "GET /admin/jobs",
+  "overview.get": "GET /admin/overview",
   "permissions.list": "GET /admin/permissions",
   "project.status": "GET /admin/project",
   "project.builds": "GET /admin/project/builds",
@@ -1167,6 +1175,7 @@ export const routes = {
   "workers.get": "GET /admin/workers/{key}",
   "workers.put": "PUT /admin/workers/{key} key",
   "workspace.apply": "POST /admin/workspace/apply key",
+  "workspace.download": "GET /admin/workspace/download",
   "workspace.editorFiles": "GET /admin/workspace/editor-files",
   "workspace.export": "GET /admin/workspace/export",
   "workspace.plan": "POST /admin/workspace/plan",
