@@ -2,7 +2,7 @@
 // beyond its path, such as a filter or a tab, goes in the query, by useUrlState.
 const at = (...parts: string[]) => `/${parts.map(encodeURIComponent).join("/")}`;
 
-function withQuery(path: string, members: Record<string, string | object | undefined>) {
+export function withQuery(path: string, members: Record<string, string | object | undefined>) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(members)) {
     if (value) query.set(name, typeof value === "string" ? value : JSON.stringify(value));
@@ -55,6 +55,7 @@ export const paths = {
     runs: listOf("operate", "runs"),
     jobs: listOf("operate", "jobs"),
     actors: listOf("operate", "actors"),
+    stream: (type: string, id: string) => at("operate", "actors", type, id),
     users: listOf("operate", "users"),
     roles: listOf("operate", "roles"),
     groups: listOf("operate", "groups"),
