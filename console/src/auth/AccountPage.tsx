@@ -4,12 +4,10 @@ import { notifyError, usePages, useRead, useWrite } from "@/api";
 import { Avatar } from "@/people/Avatar";
 import { PrincipalName } from "@/people/PrincipalName";
 import { ErrorAlert } from "@/ui/ErrorAlert";
-import { Moment } from "@/ui/Moment";
 import { Page, PageSection } from "@/ui/Page";
-import { PagedTable } from "@/ui/PagedTable";
-import { StatusBadge } from "@/ui/StatusBadge";
 import { startFlow } from "./providers";
 import { useSession } from "./session";
+import { SessionsTable } from "./SessionsTable";
 
 export default function AccountPage() {
   const { me, name } = useSession();
@@ -70,9 +68,21 @@ function PasswordForm() {
     <form onSubmit={form.onSubmit(({ CurrentPassword, NewPassword }) => change.mutate({ body: { CurrentPassword, NewPassword } }))}>
       <Stack maw={340} gap="sm">
         <ErrorAlert error={change.error} besides={form} />
-        <PasswordInput label="Current password" autoComplete="current-password" {...form.getInputProps("CurrentPassword")} />
-        <PasswordInput label="New password" autoComplete="new-password" {...form.getInputProps("NewPassword")} />
-        <PasswordInput label="Repeat it" autoComplete="new-password" {...form.getInputProps("repeated")} />
+        <PasswordInput
+          label="Current password"
+          autoComplete="current-password"
+          required
+          withAsterisk={false}
+          {...form.getInputProps("CurrentPassword")}
+        />
+        <PasswordInput
+          label="New password"
+          autoComplete="new-password"
+          required
+          withAsterisk={false}
+          {...form.getInputProps("NewPassword")}
+        />
+        <PasswordInput label="Repeat it" autoComplete="new-password" required withAsterisk={false} {...form.getInputProps("repeated")} />
         <Group>
           <Button type="submit" variant="default" loading={change.isPending}>
             Change password
@@ -83,39 +93,7 @@ function PasswordForm() {
   );
 }
 
-/** Shortens a User-Agent. Each browser also names those after it here. */
-function deviceOf(agent: string) {
-  const browser = ["Edg", "Firefox", "Chrome", "Safari"].find((name) => agent.includes(`${name}/`))?.replace("Edg", "Edge");
-  const system = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"].find((name) => agent.includes(name));
-  return browser && system ? `${browser} on ${system}` : agent || "Unknown";
-}
-
 function Sessions() {
   const end = useWrite("auth.endSession", { done: "The session is ended." });
-  return (
-    <PagedTable
-      label="Sessions"
-      list={usePages("auth.sessions", {})}
-      rowKey={(session) => session.Id}
-      columns={[
-        { title: "Device", cell: (session) => deviceOf(session.Name) },
-        { title: "Address", cell: (session) => session.Address, wideOnly: true },
-        { title: "Signed in", cell: (session) => <Moment at={session.CreatedAt} /> },
-        { title: "Expires", cell: (session) => <Moment at={session.ExpiresAt} />, wideOnly: true },
-        {
-          title: "Actions",
-          untitled: true,
-          align: "right",
-          cell: (session) =>
-            session.Current ? (
-              <StatusBadge tone="good">This one</StatusBadge>
-            ) : (
-              <Button size="compact-xs" variant="default" onClick={() => end.mutate({ token: session.Id })}>
-                End
-              </Button>
-            ),
-        },
-      ]}
-    />
-  );
+  return <SessionsTable list={usePages("auth.sessions", {})} onEnd={(token) => end.mutate({ token })} />;
 }
