@@ -55,7 +55,7 @@ export function Chart({ title, figures: { Points = [], StepSeconds }, height, se
         xAxisProps={{ ticks, tickFormatter: tickOf, minTickGap: 24 }}
         yAxisProps={{ width: 40, allowDecimals: false, tickCount: 4, tickFormatter: (value: number) => compact.format(value) }}
         barProps={{ isAnimationActive: false }}
-        barChartProps={{ barCategoryGap: "14%", title: `${title} for each ${format.duration(StepSeconds * 1000)}` }}
+        barChartProps={{ barCategoryGap: "14%", margin: { top: 10 }, title: `${title} for each ${format.duration(StepSeconds * 1000)}` }}
       />
     </Paper>
   );

@@ -31,7 +31,7 @@ export function DraftForm<T extends object>({ draft, save, readOnly, children }:
         if (draft.dirty && !saving.isPending) saving.mutate();
       }}
     >
-      <Fieldset variant="unstyled" disabled={readOnly} miw={0}>
+      <Fieldset variant="unstyled" disabled={readOnly} miw={0} m={0}>
         <Stack gap="xl">{children}</Stack>
       </Fieldset>
       {draft.dirty && (
