@@ -30,6 +30,8 @@ type Backend struct {
 	Credential func(token string) op.Credential
 	// Proxies are the addresses whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
+	// Count is told the status of each answer. A stream's is told as it begins.
+	Count func(status int)
 
 	proxyWarning sync.Once
 	// agents is made when the first one calls.
@@ -95,19 +97,28 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	call, err := backend.read(w, r, path)
 	if err != nil {
-		writeFailure(w, fault.From(err))
+		backend.fail(w, r, fault.From(err))
 		return
 	}
 	switch data, failure := backend.Dispatcher.Dispatch(r.Context(), call); {
 	case failure != nil:
-		writeFailure(w, failure)
+		backend.fail(w, r, failure)
 	case call.Stream != nil:
+		backend.Count(http.StatusOK)
 		s.stream(w, r, call.Stream)
 	case call.Serve != nil:
 		backend.serve(w, r, call)
 	default:
-		writeResult(w, call, data)
+		backend.Count(writeResult(w, call, data))
 	}
+}
+
+// fail answers with a failure. That of a caller who has left is not counted, since leaving may be its cause.
+func (b *Backend) fail(w http.ResponseWriter, r *http.Request, failure *fault.Error) {
+	if r.Context().Err() == nil {
+		b.Count(failure.Status)
+	}
+	writeFailure(w, failure)
 }
 
 func (b *Backend) requestOf(r *http.Request, path string) op.Request {
@@ -122,7 +133,7 @@ func (b *Backend) requestOf(r *http.Request, path string) op.Request {
 func (b *Backend) serveAgent(w http.ResponseWriter, r *http.Request) {
 	request := b.requestOf(r, agents.Path)
 	if request.Credential == nil {
-		writeFailure(w, op.ErrUnauthenticated.New())
+		b.fail(w, r, op.ErrUnauthenticated.New())
 		return
 	}
 	server, err := b.agents()
@@ -131,9 +142,10 @@ func (b *Backend) serveAgent(w http.ResponseWriter, r *http.Request) {
 		call.Caller, err = request.Credential(r.Context())
 	}
 	if err != nil {
-		writeFailure(w, b.Dispatcher.Explain(r.Context(), call, err))
+		b.fail(w, r, b.Dispatcher.Explain(r.Context(), call, err))
 		return
 	}
+	b.Count(http.StatusOK)
 	server.Serve(w, r, request, call.Caller)
 }
 
