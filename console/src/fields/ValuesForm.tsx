@@ -73,7 +73,7 @@ export function ValuesView({ fields, values, ...arrangement }: Arrangement & { f
   );
 }
 
-/** The inputs of a useValuesForm. Its caller puts the form element and the buttons around it. */
+/** The inputs of a useValuesForm. Its caller puts the form element and the buttons around it. While it creates, it takes no typing. */
 export function ValuesForm({ form, ...arrangement }: Arrangement & { form: ValuesFormState }) {
   const frame = useRef<HTMLDivElement>(null);
   const { attempts, problems } = form;
@@ -110,7 +110,7 @@ export function ValuesForm({ form, ...arrangement }: Arrangement & { form: Value
   return (
     <Holds value={form.holds}>
       <ErrorsAt value={errorsAt}>
-        <Stack ref={frame} key={form.generation} gap="xl">
+        <Stack ref={frame} key={form.generation} gap="xl" inert={form.saving && !form.stored}>
           <ErrorAlert
             error={
               new ApiError(

@@ -48,6 +48,8 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
   /** How often each field was given up, which starts its input afresh. */
   const [discards, setDiscards] = useState<Record<string, number>>({});
   const [holds] = useState(() => new Map<string, string>());
+  /** The keys that the user has set since the last save began. */
+  const [late] = useState(() => new Set<string>());
 
   const edited = fields.filter(({ Key }) => Object.hasOwn(edits, Key));
   const changed: Values = {};
@@ -94,14 +96,27 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
     setGeneration((n) => n + 1);
   }
 
+  /** Gives up the edits that are saved, and keeps those made meanwhile, as changes of what was saved. */
+  function keepLate(saved: Values) {
+    const lateOnes = (all: Values) => Object.fromEntries(Object.entries(all).filter(([key]) => late.has(key)));
+    setEdits(lateOnes);
+    setBases((all) => lateOnes({ ...all, ...saved }));
+    setRefusals([]);
+    setFailure(undefined);
+  }
+
   async function submit(save: (changed: Values) => unknown) {
     if (conflictsWith(stored).length > 0) return setAttempts((n) => n + 1);
     setSaving(true);
     try {
       if (holds.size > 0) throw new Error([...holds.values()].join(" "));
-      await save(changed);
-      reset();
-      void refresh();
+      late.clear();
+      const saved = (await save(changed)) as { Values?: Values } | undefined;
+      const refreshed = refresh();
+      if (stored && late.size > 0) {
+        await refreshed;
+        keepLate(saved?.Values ?? changed);
+      } else reset();
     } catch (error) {
       setFailure(error);
       setRefusals(problemsOf(error));
@@ -122,10 +137,11 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
     /** What the last save failed with. */
     failure,
     /** The keys that the user changed, and that someone else has changed since. ValuesForm asks to `keep` or `discard` each, and until then nothing is saved. */
-    conflicts: conflictsWith(stored),
+    conflicts: saving ? [] : conflictsWith(stored),
     /** The same, for values that are newer than the stored ones. */
     conflictsWith,
     set(key: string, value: unknown) {
+      late.add(key);
       setEdits((all) => ({ ...all, [key]: value }));
       setBases((all) => ({ [key]: stored?.[key], ...all }));
       setRefusals((all) => (dryRun ? [] : all.filter((problem) => ![key, ""].includes(keyOf(problem)))));
@@ -141,7 +157,10 @@ export function useValuesForm({ fields, stored, given = {}, readOnly = [], owner
       setDiscards((all) => ({ ...all, [key]: (all[key] ?? 0) + 1 }));
     },
     reset,
-    /** Makes the handler of a form element. If `save` throws, its errors go to their fields. If not, the form starts afresh and every read is loaded again. */
+    /**
+     * Makes the handler of a form element. If `save` throws, its errors go to their fields. If not, every read is loaded again and the
+     * form starts afresh, but for what was typed meanwhile. That builds on the `Values` of the result of `save`, if it has any.
+     */
     onSubmit: (save: (changed: Values) => unknown) => (event?: SyntheticEvent) => {
       event?.preventDefault();
       event?.stopPropagation();

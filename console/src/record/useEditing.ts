@@ -23,8 +23,9 @@ export function useEditing({ definition, record }: Shown) {
 
   const save = form.onSubmit(async (Values) => {
     const update = (version: string) => call("records.update", { key, id, body: { RowVersion: version, Values, WithActions: true } });
+    let saved = record;
     if (Object.keys(Values).length > 0) {
-      const saved = await update(RowVersion).catch(async (error: unknown) => {
+      saved = await update(RowVersion).catch(async (error: unknown) => {
         if (!hasCode(error, "security.concurrency.staleRowVersion")) throw error;
         // Someone saved just before. That matters only if they changed the same fields.
         const newer = await queryClient.query({ ...read, staleTime: 0 });
@@ -35,6 +36,7 @@ export function useEditing({ definition, record }: Shown) {
       notify("Your changes are saved.");
     }
     setAsked(false);
+    return saved;
   });
 
   async function cancel() {

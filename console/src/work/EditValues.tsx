@@ -25,9 +25,10 @@ export function EditValues({ label, editable, neverSaved, save, ...options }: Ed
   useUnsaved(form.dirty);
   if (!editable && !form.dirty) return <ValuesView fields={options.fields} values={options.stored} />;
   const submit = form.onSubmit(async (changed) => {
-    await save(changed).catch(refreshIfStale);
+    const saved = await save(changed).catch(refreshIfStale);
     await refresh();
     notify("Your changes are saved.");
+    return saved;
   });
   return (
     <form aria-label={label} onSubmit={submit} noValidate>
