@@ -1,6 +1,5 @@
 import type { Section, Values } from "@/api";
 import { type Field, useValuesForm, ValuesForm } from "@/fields";
-import { Conflicts } from "./Conflicts";
 import { refreshIfStale } from "./EditValues";
 import { SubmitDialog } from "./SubmitDialog";
 
@@ -35,7 +34,6 @@ export function EditDialog({ title, action = "Save", fields, stored, given, save
       onSubmit={submit}
       onClose={onClose}
     >
-      <Conflicts form={form} stored={stored} />
       <ValuesForm form={form} layout={stacked(...fields.map(({ Key }) => Key))} />
     </SubmitDialog>
   );

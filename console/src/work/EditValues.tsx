@@ -2,7 +2,6 @@ import { Button, Group, Stack } from "@mantine/core";
 import { hasCode, notify, refresh, type Values } from "@/api";
 import { useValuesForm, ValuesForm, ValuesView } from "@/fields";
 import type { ValuesFormOptions } from "@/fields/useValuesForm";
-import { Conflicts } from "./Conflicts";
 import { useUnsaved } from "./unsaved";
 
 interface EditValuesProps extends ValuesFormOptions {
@@ -33,7 +32,6 @@ export function EditValues({ label, editable, neverSaved, save, ...options }: Ed
   return (
     <form aria-label={label} onSubmit={submit} noValidate>
       <Stack gap="sm">
-        <Conflicts form={form} stored={options.stored} />
         <ValuesForm form={form} />
         {(form.dirty || form.saving || neverSaved) && (
           <Group gap="xs">

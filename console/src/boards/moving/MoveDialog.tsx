@@ -6,7 +6,6 @@ import { type Body, call, notify, parseJson, useLive, useRead } from "@/api";
 import { useValuesForm, ValuesForm } from "@/fields";
 import { humanize, labelOf } from "@/format/labels";
 import { paths } from "@/paths";
-import { Conflicts } from "@/work/Conflicts";
 import { stacked } from "@/work/EditDialog";
 import { refreshIfStale } from "@/work/EditValues";
 import { saveTogether } from "@/work/saveTogether";
@@ -130,9 +129,7 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
           onChange={(id) => setLinked({ ...linked, [`${transition}.${place}`]: id })}
         />
       ))}
-      <Conflicts form={data} stored={item.Values} />
       {board.dataFields.length > 0 && <ValuesForm form={data} />}
-      <Conflicts form={target.form} stored={target.record?.Values} />
       {target.definition && target.record && (
         <Accordion variant="contained" defaultValue={wasRefused ? "target" : null}>
           <Accordion.Item value="target">
