@@ -34,6 +34,17 @@ const completing = (words: string[]) =>
     ],
   });
 
+// Chromium, left to type over a selection, carries its colours into a style attribute, which the policy refuses.
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to, empty } = view.state.selection.main;
+    if (inputType !== "insertText" || !data || empty || view.state.readOnly) return false;
+    const insert = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
+});
+
 export default function Editor({
   label,
   language,
@@ -64,6 +75,7 @@ export default function Editor({
       extensions: [
         EditorView.cspNonce.of(styleNonce),
         settings.of([]),
+        typingOverSelection,
         history(),
         closeBrackets(),
         bracketMatching(),
