@@ -30,7 +30,7 @@ export default function ItemDrawer() {
   const navigate = useNavigate();
   const query = new URLSearchParams(useLocation().search);
   query.delete("tab");
-  const close = () => void navigate({ pathname: paths.board(board.Key), search: query.toString() }, { flushSync: true });
+  const close = async () => await navigate({ pathname: paths.board(board.Key), search: query.toString() }, { flushSync: true });
   const item = useRead("items.get", { key: board.Key, id, WithActions: true });
   // Escape belongs to whatever is open above the drawer.
   const isTopmost = () => document.querySelectorAll("[role=dialog], [role=menu]").length <= 1;
@@ -40,16 +40,16 @@ export default function ItemDrawer() {
       size={920}
       title={`${labelOf(board)} · ${item.data?.Number ?? "Item"}`}
       padding="lg"
-      onClose={() => isTopmost() && close()}
+      onClose={() => isTopmost() && void close()}
     >
       <UnsavedScope>
-        <Loaded query={item}>{(loaded) => <ItemDetails key={id} item={loaded} onDeleted={close} />}</Loaded>
+        <Loaded query={item}>{(loaded) => <ItemDetails key={id} item={loaded} close={close} />}</Loaded>
       </UnsavedScope>
     </Drawer>
   );
 }
 
-function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => void }) {
+function ItemDetails({ item, close }: { item: BoardItem; close: () => Promise<void> }) {
   const board = useBoard();
   const [editing, setEditing] = useState(false);
   const { RowVersion, Target } = item;
@@ -77,7 +77,8 @@ function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => vo
       action: "Delete",
       danger: true,
       reason: "required",
-      run: (Reason) => call("items.delete", { ...args, body: { RowVersion, Reason } }).then(onDeleted),
+      // The drawer closes first, or the event of the deletion would have it ask for the item again.
+      run: (Reason) => close().then(() => call("items.delete", { ...args, body: { RowVersion, Reason } })),
     });
 
   return (
