@@ -5,9 +5,9 @@ import { useSession } from "@/auth/session";
 import { type Field, isEmpty, useValuesForm, ValuesForm } from "@/fields";
 import { labelOf } from "@/format/labels";
 import { useUrlState } from "@/ui/useUrlState";
-import { stacked } from "@/work/EditDialog";
+import { stacked } from "@/fields/ValuesDialog";
 import { saveTogether } from "@/work/saveTogether";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useBoard } from "./board";
 import { choiceField, descriptionField, dueField, recordErrors, subjectField } from "./itemFields";
 
@@ -61,12 +61,12 @@ export default function AddDialog({ status, onClose }: { status: string; onClose
   });
   const dirty = [head, record, place, data].some((form) => form.dirty);
   return (
-    <SubmitDialog
-      wide
+    <FormDialog
+      size={640}
       title={`Add to ${labelOf(board)}`}
       action="Add item"
       dirty={dirty}
-      saving={head.saving}
+      busy={head.saving}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -94,6 +94,6 @@ export default function AddDialog({ status, onClose }: { status: string; onClose
       )}
       <ValuesForm form={place} />
       {board.fields.length > 0 && <ValuesForm form={data} />}
-    </SubmitDialog>
+    </FormDialog>
   );
 }

@@ -4,13 +4,12 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 import { call, type Item, notify, readOptions, type RecordForm, useLive, useRead, type Values } from "@/api";
-import { useValuesForm } from "@/fields";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { useUrlState } from "@/ui/useUrlState";
-import { FormDialog } from "./FormDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { Part } from "./Part";
 import classes from "./record.module.css";
 import { numberOf, type Shown } from "./shown";
@@ -85,19 +84,19 @@ function AddDialog({ definition, record, board, form: data, onClose }: Shown & {
   const [status, setStatus] = useState(starts[0]?.Key);
   const fields =
     data.Fields?.filter(({ Type, ReadOnly }) => !ReadOnly && (Type !== "Responsibility" || data.Actions?.includes("Assign"))) ?? [];
-  const form = useValuesForm({ fields, owner: { kind: "BoardItem", key: board.Key }, errorPrefix: "Values." });
   async function add(values: Values) {
     const Target = { Entity: definition.Key, Id: record.Id };
     await call("items.add", { key: board.Key, body: { Target, Status: status, Values: values } });
     notify(`${numberOf(record)} is on ${labelOf(board)}.`);
-    onClose();
   }
   return (
-    <FormDialog
+    <ValuesDialog
       title={`Add ${numberOf(record)} to ${labelOf(board)}`}
       action="Add"
-      form={form}
-      onSave={add}
+      fields={fields}
+      owner={{ kind: "BoardItem", key: board.Key }}
+      errorPrefix="Values."
+      save={add}
       onClose={onClose}
       before={
         <Select

@@ -12,7 +12,7 @@ import { Page } from "@/ui/Page";
 import { afterSaving, useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
 import { copyOf } from "./copy";
-import { focusFirst } from "./focus";
+import { focusFirst } from "@/ui/focus";
 import { fieldsOf, numberOf } from "./shown";
 import { useSaveKeys } from "./useSaveKeys";
 

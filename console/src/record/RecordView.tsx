@@ -9,9 +9,9 @@ import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Moment } from "@/ui/Moment";
 import { Page } from "@/ui/Page";
 import { useUrlState } from "@/ui/useUrlState";
-import { ActionDialog } from "./ActionDialog";
+import ActionDialog from "@/resource/ActionDialog";
 import { Aside } from "./Aside";
-import { focusFirst } from "./focus";
+import { focusFirst } from "@/ui/focus";
 import { Menus } from "./Menus";
 import { PastVersion } from "./PastVersion";
 import classes from "./record.module.css";
@@ -101,7 +101,15 @@ export function RecordView({ error, onDeleted, ...shown }: Shown & { error: unkn
         </Stack>
         <Aside {...shown} />
       </div>
-      {action && <ActionDialog key={action.Key} {...shown} action={action} onClose={() => setLaunched("")} />}
+      {action && (
+        <ActionDialog
+          key={action.Key}
+          action={action}
+          target={action.Scope === "Selection" ? { Ids: [record.Id] } : { Id: record.Id, RowVersion: record.RowVersion }}
+          scope={`It runs on ${numberOf(record)}.`}
+          onClose={() => setLaunched("")}
+        />
+      )}
     </Page>
   );
 }

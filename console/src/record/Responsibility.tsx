@@ -2,11 +2,12 @@ import { ActionIcon, Alert, Stack, Text } from "@mantine/core";
 import { History, Pencil } from "lucide-react";
 import { useState } from "react";
 import { type Assignment, call, type Item, refresh, sameJson, useRead, type Values } from "@/api";
-import { type Field, FieldValue, isEmpty, useValuesForm } from "@/fields";
+import { type Field, FieldValue, isEmpty } from "@/fields";
 import { labelOf } from "@/format/labels";
 import { Loaded } from "@/ui/Loading";
 import { useUrlState } from "@/ui/useUrlState";
-import { FormDialog } from "./FormDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
+import type { ValuesFormOptions } from "@/fields/useValuesForm";
 import { Part } from "./Part";
 import type { Shown } from "./shown";
 import { Timeline } from "./Timeline";
@@ -67,7 +68,7 @@ function AssignDialog({
   onClose,
 }: Props & { present: Assignment[]; version: string; onClose: () => void }) {
   const [opened] = useState(present);
-  const form = useValuesForm({
+  const options: ValuesFormOptions = {
     fields: [
       {
         ...field,
@@ -78,22 +79,21 @@ function AssignDialog({
       { Key: "Reason", Type: "String", Required: true },
     ],
     given: { Subjects: present },
-  });
+  };
   async function save(values: Values) {
     const body = { RowVersion: version, Subjects: values.Subjects as Assignment[], Reason: (values.Reason ?? "") as string };
     await call("responsibilities.replace", { key: definition.Key, id: record.Id, field: field.Key, body }).catch((error: unknown) => {
       void refresh(["responsibilities"]);
       throw error;
     });
-    onClose();
   }
   return (
-    <FormDialog
+    <ValuesDialog
       title={labelOf(field)}
       action="Assign"
       size={600}
-      form={form}
-      onSave={save}
+      {...options}
+      save={save}
       onClose={onClose}
       before={
         !sameJson(opened, present) && (

@@ -1,6 +1,6 @@
 import { call, hasCode, notify, queryClient, readOptions } from "@/api";
 import { useValuesForm } from "@/fields";
-import { confirm } from "@/ui/confirm";
+import { confirmDiscard } from "@/ui/confirm";
 import { useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
 import { fieldsOf, type Shown } from "./shown";
@@ -40,7 +40,7 @@ export function useEditing({ definition, record }: Shown) {
   });
 
   async function cancel() {
-    if (form.dirty && !(await confirm({ title: "Discard your changes?", action: "Discard changes", danger: true }))) return;
+    if (form.dirty && !(await confirmDiscard())) return;
     form.reset();
     setAsked(false);
   }

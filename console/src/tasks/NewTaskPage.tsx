@@ -13,7 +13,7 @@ import { Page, PageSection } from "@/ui/Page";
 import { RowsTable } from "@/ui/PagedTable";
 import { afterSaving, useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
-import { stacked } from "@/work/EditDialog";
+import { stacked } from "@/fields/ValuesDialog";
 import { messagesOf } from "@/work/problems";
 import { saveTogether } from "@/work/saveTogether";
 import { type About, ContextInput } from "./ContextInput";

@@ -1,15 +1,14 @@
 import { Button, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
 import { refresh } from "@/api";
 import type { Question } from "./confirm";
 import { ErrorAlert } from "./ErrorAlert";
+import { useFocusReturn } from "./focus";
 
 export default function ConfirmDialog({ question, onAnswer }: { question: Question; onAnswer: (confirmed: boolean) => void }) {
   const [reason, setReason] = useInputState("");
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  useEffect(() => () => opener?.focus(), [opener]);
+  useFocusReturn();
   const run = useMutation({
     mutationFn: async () => await question.run?.(reason.trim()),
     onSuccess() {

@@ -41,3 +41,5 @@ export function ConfirmHost() {
     </Suspense>
   );
 }
+
+export const confirmDiscard = () => confirm({ title: "Discard your changes?", action: "Discard changes", danger: true });

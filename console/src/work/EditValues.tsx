@@ -1,6 +1,7 @@
 import { Button, Group, Stack } from "@mantine/core";
-import { hasCode, notify, refresh, type Values } from "@/api";
+import { notify, refresh, type Values } from "@/api";
 import { useValuesForm, ValuesForm, ValuesView } from "@/fields";
+import { refreshIfStale } from "@/fields/stale";
 import type { ValuesFormOptions } from "@/fields/useValuesForm";
 import { useUnsaved } from "./unsaved";
 
@@ -10,12 +11,6 @@ interface EditValuesProps extends ValuesFormOptions {
   /** Offers to save also with no change, as for a form that was never saved. */
   neverSaved?: boolean;
   save: (changed: Values) => Promise<unknown>;
-}
-
-/** Loads what has changed if a save comes too late, so that the form can show both versions. */
-export async function refreshIfStale(error: unknown): Promise<never> {
-  if (hasCode(error, "security.concurrency.staleRowVersion")) await refresh();
-  throw error;
 }
 
 /** Stored values that are edited in place. Its buttons appear with the first change. */

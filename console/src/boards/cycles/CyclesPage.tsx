@@ -11,7 +11,7 @@ import { EmptyState } from "@/ui/EmptyState";
 import { Page } from "@/ui/Page";
 import { PagedTable } from "@/ui/PagedTable";
 import { StatusBadge } from "@/ui/StatusBadge";
-import { EditDialog } from "@/work/EditDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { type Cycle, statusOf, useBoard } from "../board";
 import { BoardScope, boardsCrumb } from "../BoardScope";
 import { RolloverDialog } from "./RolloverDialog";
@@ -128,7 +128,7 @@ function Cycles() {
         ]}
       />
       {dialog?.kind === "plan" && (
-        <EditDialog
+        <ValuesDialog
           title="Plan a cycle"
           action="Plan"
           fields={[keyField, ...fields]}
@@ -137,7 +137,7 @@ function Cycles() {
         />
       )}
       {dialog?.kind === "edit" && chosen && (
-        <EditDialog
+        <ValuesDialog
           title={`Edit ${labelOf(chosen)}`}
           fields={fields}
           stored={chosen}

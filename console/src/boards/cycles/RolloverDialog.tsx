@@ -7,7 +7,7 @@ import { useFormat } from "@/auth/session";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { ErrorAlert } from "@/ui/ErrorAlert";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { type Cycle, useBoard } from "../board";
 import { noCycle } from "../filters/match";
 
@@ -37,11 +37,11 @@ export function RolloverDialog({ cycle, closing, onClose }: { cycle: Cycle; clos
   const count = trial.data?.Items;
   const refusals = trial.data?.Errors ?? [];
   return (
-    <SubmitDialog
+    <FormDialog
       title={closing ? `Close ${name}` : `Move the open items of ${name}`}
       action={closing ? "Close the cycle" : "Move the items"}
       dirty={false}
-      saving={rollover.isPending}
+      busy={rollover.isPending}
       disabled={refusals.length > 0 || (!closing && count === 0)}
       onSubmit={() => rollover.mutate(args)}
       onClose={onClose}
@@ -77,6 +77,6 @@ export function RolloverDialog({ cycle, closing, onClose }: { cycle: Cycle; clos
         </Alert>
       )}
       <ErrorAlert error={rollover.error ?? trial.error} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

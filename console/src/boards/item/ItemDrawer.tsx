@@ -13,7 +13,7 @@ import { confirm } from "@/ui/confirm";
 import { Loaded } from "@/ui/Loading";
 import { PageSection } from "@/ui/Page";
 import { Details, Prose } from "@/work/Details";
-import { EditDialog } from "@/work/EditDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { EditValues } from "@/work/EditValues";
 import { UnsavedScope } from "@/work/unsaved";
 import { type BoardItem, titleOf, useBoard } from "../board";
@@ -167,7 +167,7 @@ function ItemDetails({ item, close }: { item: BoardItem; close: () => Promise<vo
         </PageSection>
       )}
       {editing && (
-        <EditDialog
+        <ValuesDialog
           title={`Edit ${item.Number}`}
           fields={[{ ...subjectField, Required: !Target }, descriptionField, dueField]}
           stored={{ Subject: item.Subject, Description: item.Description, DueAt: item.DueAt }}

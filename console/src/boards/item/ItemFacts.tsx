@@ -11,8 +11,8 @@ import { Moment } from "@/ui/Moment";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { Fact } from "@/work/Details";
 import { Due } from "@/work/Due";
-import { EditDialog } from "@/work/EditDialog";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { type BoardItem, cycleOf, statusOf, titleOf, toneOf, useBoard } from "../board";
 import { choiceField } from "../itemFields";
 import { ItemPicker } from "../ItemPicker";
@@ -70,7 +70,7 @@ export function ItemFacts({ item, editable, assignable, onEditDue }: ItemFactsPr
       {duty && <AssignDialog item={item} field={duty} onClose={close} />}
       {changing === "Parent" && <ParentDialog item={item} onClose={close} />}
       {changing === "Cycle" && (
-        <EditDialog
+        <ValuesDialog
           title={`Put ${item.Number} in a cycle`}
           fields={[choiceField("Cycle", board.openCycles)]}
           stored={{ Cycle: item.Cycle }}
@@ -97,7 +97,7 @@ function AssignDialog({ item, field, onClose }: { item: BoardItem; field: Field;
     ({ UserId, GroupId, EffectiveFrom, EffectiveTo }): Assignment => ({ UserId, GroupId, EffectiveFrom, EffectiveTo }),
   );
   return (
-    <EditDialog
+    <ValuesDialog
       title={`Assign ${item.Number}`}
       action="Assign"
       fields={[
@@ -122,16 +122,16 @@ function ParentDialog({ item, onClose }: { item: BoardItem; onClose: () => void 
   const [Parent, setParent] = useState(item.Parent ?? null);
   const update = useWrite("items.update", { inline: true, onSuccess: onClose });
   return (
-    <SubmitDialog
+    <FormDialog
       title={`Choose the parent of ${item.Number}`}
       action="Save"
       dirty={false}
-      saving={update.isPending}
+      busy={update.isPending}
       onSubmit={() => update.mutate({ key, id: item.Id, body: { RowVersion: item.RowVersion, Parent } })}
       onClose={onClose}
     >
       <ItemPicker label="Parent" boardKey={key} except={item.Id} value={Parent} onChange={setParent} />
       <ErrorAlert error={update.error} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

@@ -13,7 +13,7 @@ import { ErrorAlert } from "@/ui/ErrorAlert";
 import { PageSection } from "@/ui/Page";
 import { PagedTable } from "@/ui/PagedTable";
 import { StatusBadge } from "@/ui/StatusBadge";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { type BoardItem, statusOf, titleOf, toneOf, useBoard } from "../board";
 import { ItemPicker } from "../ItemPicker";
 
@@ -110,11 +110,11 @@ function LinkDialog({ item, onClose }: { item: BoardItem; onClose: () => void })
   const [ItemId, setItemId] = useState<string | null>(null);
   const link = useWrite("items.link", { inline: true, onSuccess: onClose });
   return (
-    <SubmitDialog
+    <FormDialog
       title={`Link ${item.Number}`}
       action="Link"
       dirty={false}
-      saving={link.isPending}
+      busy={link.isPending}
       disabled={!ItemId}
       onSubmit={() =>
         link.mutate({ key, id: item.Id, body: { RowVersion: item.RowVersion, Links: [{ ...kinds[kind], Board, ItemId: ItemId ?? "" }] } })
@@ -142,6 +142,6 @@ function LinkDialog({ item, onClose }: { item: BoardItem; onClose: () => void })
       )}
       <ItemPicker key={Board} label="Other item" boardKey={Board} except={item.Id} value={ItemId} onChange={setItemId} />
       <ErrorAlert error={link.error} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

@@ -6,10 +6,10 @@ import { type Body, call, notify, parseJson, useLive, useRead } from "@/api";
 import { useValuesForm, ValuesForm } from "@/fields";
 import { humanize, labelOf } from "@/format/labels";
 import { paths } from "@/paths";
-import { stacked } from "@/work/EditDialog";
-import { refreshIfStale } from "@/work/EditValues";
+import { stacked } from "@/fields/ValuesDialog";
+import { refreshIfStale } from "@/fields/stale";
 import { saveTogether } from "@/work/saveTogether";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { type BoardItem, statusOf, useBoard } from "../board";
 import { recordErrors } from "../itemFields";
 import { ItemPicker } from "../ItemPicker";
@@ -84,12 +84,12 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
     onClose();
   });
   return (
-    <SubmitDialog
-      wide
+    <FormDialog
+      size={640}
       title={`Move ${item.Number} to ${column}`}
       action="Move"
       dirty={forms.some(({ dirty }) => dirty)}
-      saving={why.saving}
+      busy={why.saving}
       disabled={forms.some(({ conflicts }) => conflicts.length > 0)}
       onSubmit={submit}
       onClose={onClose}
@@ -147,6 +147,6 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
           </Accordion.Item>
         </Accordion>
       )}
-    </SubmitDialog>
+    </FormDialog>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { ApiError, call, type RecordForm } from "@/api";
 import { type Field, useValuesForm, ValuesForm } from "@/fields";
 import { labelOf } from "@/format/labels";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useCounted } from "../words";
 import { type BulkProps, useBulk } from "./useBulk";
 
@@ -43,7 +43,6 @@ export function EditDialog({ definition, ...props }: BulkProps & { definition: R
       onClose={onClose}
     >
       <MultiSelect
-        data-autofocus
         label="Fields to change"
         placeholder={keys.length > 0 ? undefined : "Choose one or more"}
         searchable

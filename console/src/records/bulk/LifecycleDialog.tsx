@@ -2,7 +2,7 @@ import { Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useState } from "react";
 import { call } from "@/api";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useCounted } from "../words";
 import { type BulkProps, useBulk } from "./useBulk";
 
@@ -39,7 +39,6 @@ export function LifecycleDialog({ step, ...props }: BulkProps & { step: keyof ty
     >
       <Text>{effect}</Text>
       <TextInput
-        data-autofocus
         label="Reason"
         withAsterisk
         maxLength={1000}

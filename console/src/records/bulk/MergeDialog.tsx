@@ -8,7 +8,7 @@ import type { Row } from "@/fields/rows";
 import { labelOf } from "@/format/labels";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Loaded } from "@/ui/Loading";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useCounted } from "../words";
 import classes from "./bulk.module.css";
 import type { BulkProps } from "./useBulk";

@@ -3,7 +3,7 @@ import { Archive, ArchiveRestore, type LucideIcon, Merge, Pencil, Play, Tag, Tra
 import { useState } from "react";
 import { type Action, type EntityRecord, useRead } from "@/api";
 import { useFormat, useSession } from "@/auth/session";
-import ActionDialog, { type OfferedAction } from "../ActionDialog";
+import ActionDialog, { type OfferedAction } from "@/resource/ActionDialog";
 import type { Listing } from "../list/listing";
 import type { Selection } from "../list/useSelection";
 import { useCounted } from "../words";

@@ -1,7 +1,7 @@
 import { SegmentedControl, TagsInput } from "@mantine/core";
 import { useState } from "react";
 import { call, type EntityRecord } from "@/api";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useTagSuggestions } from "../useTagSuggestions";
 import { useCounted } from "../words";
 import { type BulkProps, useBulk } from "./useBulk";
@@ -32,7 +32,6 @@ export function TagDialog(props: BulkProps) {
     >
       <SegmentedControl aria-label="Add or remove" data={["Add", "Remove"]} value={mode} onChange={setMode} />
       <TagsInput
-        data-autofocus
         label="Tags"
         description="Their other tags stay as they are."
         openOnFocus={false}

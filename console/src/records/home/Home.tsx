@@ -21,7 +21,7 @@ import { FirstSteps } from "./FirstSteps";
 import classes from "./home.module.css";
 import { Newest } from "./Newest";
 
-const ActionDialog = lazy(() => import("../ActionDialog"));
+const ActionDialog = lazy(() => import("@/resource/ActionDialog"));
 
 /** So many record types show their newest records. Any others are only named. */
 const maxCards = 6;

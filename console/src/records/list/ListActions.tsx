@@ -6,7 +6,7 @@ import { type EntityRecord, useRead } from "@/api";
 import { useSession } from "@/auth/session";
 import { paths } from "@/paths";
 import { useUrlState } from "@/ui/useUrlState";
-import ActionDialog from "../ActionDialog";
+import ActionDialog from "@/resource/ActionDialog";
 import { mayImport } from "../area";
 import { ExportDialog } from "../transfer/ExportDialog";
 import type { ListColumn } from "./columns";

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { type Body, download, type EntityRecord } from "@/api";
 import { ErrorAlert } from "@/ui/ErrorAlert";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import type { ListColumn } from "../list/columns";
 import type { matchOf } from "../list/state";
 import { useCounted } from "../words";

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { hasCode, problemsOf, refresh } from "@/api";
 import { useSession } from "@/auth/session";
 import { ErrorAlert } from "@/ui/ErrorAlert";
-import { FormDialog } from "../FormDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import type { SavedView } from "../list/state";
 
 interface ViewDialogProps {
@@ -34,7 +34,6 @@ export function ViewDialog({ view, save, onClose }: ViewDialogProps) {
       onClose={onClose}
     >
       <TextInput
-        data-autofocus
         label="Name"
         description={view ? undefined : "It keeps the search, the filter, the order and the columns."}
         maxLength={100}

@@ -6,7 +6,7 @@ import { labelOf } from "@/format/labels";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { type Choice, Picker } from "@/ui/Picker";
 import { errorAt } from "@/work/problems";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { useQueues } from "../parts";
 import { type Action, commands } from "./catalog";
 import { type DialogProps, useSending } from "./dialog";
@@ -41,11 +41,11 @@ export function AssigneeDialog(props: DialogProps) {
   const member = action === "Transfer" ? "Queue" : "WorkerId";
   const whom = nobody ? { ClearAssignment: true } : { [member]: chosen?.id, CapacityOverride: overriding || undefined };
   return (
-    <SubmitDialog
+    <FormDialog
       title={title}
       action={commands[action].label.startsWith("Change") ? "Save" : commands[action].label}
       dirty={Reason !== ""}
-      saving={sending.isPending}
+      busy={sending.isPending}
       disabled={!chosen && !nobody}
       onSubmit={() => sending.mutate({ ...whom, Reason })}
       onClose={onClose}
@@ -78,6 +78,6 @@ export function AssigneeDialog(props: DialogProps) {
         error={errorAt(sending.error, "Reason")}
       />
       <ErrorAlert error={sending.error} besides={{ getValues: () => ({ Reason, [member]: chosen }) }} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

@@ -2,8 +2,8 @@ import { useState } from "react";
 import { useRead } from "@/api";
 import type { Field } from "@/fields";
 import { ErrorAlert } from "@/ui/ErrorAlert";
-import { EditDialog } from "@/work/EditDialog";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { ValuesDialog } from "@/fields/ValuesDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { type About, ContextInput } from "../ContextInput";
 import { members, needed, type Task } from "../parts";
 import { AssigneeDialog } from "./AssigneeDialog";
@@ -18,7 +18,7 @@ interface CommandDialogProps {
   onClose: () => void;
 }
 
-const dialogs = { reason: ReasonDialog, assignee: AssigneeDialog, values: ValuesDialog, context: ContextDialog };
+const dialogs = { reason: ReasonDialog, assignee: AssigneeDialog, values: MembersDialog, context: ContextDialog };
 
 export default function CommandDialog({ asked, carryOut, onClose }: CommandDialogProps) {
   const { action } = asked;
@@ -31,7 +31,7 @@ export default function CommandDialog({ asked, carryOut, onClose }: CommandDialo
   );
 }
 
-function ValuesDialog({ task, action, options, title, save, onClose }: DialogProps) {
+function MembersDialog({ task, action, options, title, save, onClose }: DialogProps) {
   const fields: Partial<Record<Action, Field[]>> = {
     EditDetails: [...needed(members.Subject, options.Subject), members.Description],
     ChangeDueDate: needed(members.DueAt, options.DueAt),
@@ -41,7 +41,7 @@ function ValuesDialog({ task, action, options, title, save, onClose }: DialogPro
   // To the host, null means "as it was" for these.
   const cleared: Record<string, string> = { Subject: "", Description: "", Priority: "0", SubPriority: "0" };
   return (
-    <EditDialog
+    <ValuesDialog
       title={title}
       fields={fields[action] ?? []}
       stored={task}
@@ -57,11 +57,11 @@ function ContextDialog(props: DialogProps) {
   const [about, setAbout] = useState<About>({ Entity: task.Context?.Entity ?? entities[0] ?? "", Id: task.Context?.Id });
   const sending = useSending(props);
   return (
-    <SubmitDialog
+    <FormDialog
       title={title}
       action="Save"
       dirty={false}
-      saving={sending.isPending}
+      busy={sending.isPending}
       onSubmit={() => sending.mutate({ Context: about.Id ? about : null })}
       onClose={onClose}
     >
@@ -74,6 +74,6 @@ function ContextDialog(props: DialogProps) {
         onChange={setAbout}
       />
       <ErrorAlert error={sending.error} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

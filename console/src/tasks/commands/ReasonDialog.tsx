@@ -5,7 +5,7 @@ import { useFormat } from "@/auth/session";
 import { labelOf } from "@/format/labels";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { errorAt } from "@/work/problems";
-import { SubmitDialog } from "@/work/SubmitDialog";
+import { FormDialog } from "@/ui/FormDialog";
 import { HasUnsaved } from "@/work/unsaved";
 import { commands } from "./catalog";
 import { type DialogProps, useSending } from "./dialog";
@@ -27,12 +27,12 @@ export function ReasonDialog(props: DialogProps) {
   const wouldLose = use(HasUnsaved) && (action === "Complete" || action === "Cancel");
   const needsComment = Choices.length > 0 ? Choices.find(({ Key }) => Key === chosen)?.NeedsComment : ReasonRequired;
   return (
-    <SubmitDialog
+    <FormDialog
       title={title}
       action={commands[action].label}
       danger={action === "Cancel"}
       dirty={Comment !== ""}
-      saving={sending.isPending}
+      busy={sending.isPending}
       disabled={wouldLose}
       onSubmit={() => sending.mutate({ [member]: chosen, Comment })}
       onClose={onClose}
@@ -74,6 +74,6 @@ export function ReasonDialog(props: DialogProps) {
         error={errorAt(sending.error, "Comment")}
       />
       <ErrorAlert error={sending.error} besides={{ getValues: () => ({ Comment, ...(Choices.length > 0 && { [member]: chosen }) }) }} />
-    </SubmitDialog>
+    </FormDialog>
   );
 }

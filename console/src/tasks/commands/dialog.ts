@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { refresh } from "@/api";
-import { refreshIfStale } from "@/work/EditValues";
+import { refreshIfStale } from "@/fields/stale";
 import type { Asked } from "./useCommands";
 
 export interface DialogProps extends Asked {
