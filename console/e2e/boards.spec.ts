@@ -108,5 +108,5 @@ test("a lead plans a cycle, fills it, and rolls it over", async ({ page, signIn 
 
   const [item] = (await owner.call("items.query", { key, body: {} })).Items;
   await page.goto(`/boards/${key}/items/${item?.Id}?tab=history`);
-  await expect(dialog.getByRole("list", { name: "Activity" })).toContainText("later");
+  await expect(dialog.getByRole("list", { name: "Activity" })).toContainText("Later");
 });

@@ -3,11 +3,11 @@ import { useState } from "react";
 import { type Body, call, notify, useRead } from "@/api";
 import { useSession } from "@/auth/session";
 import { type Field, isEmpty, useValuesForm, ValuesForm } from "@/fields";
-import { labelOf } from "@/format/labels";
-import { useUrlState } from "@/ui/useUrlState";
 import { stacked } from "@/fields/ValuesDialog";
-import { saveTogether } from "@/work/saveTogether";
+import { labelOf } from "@/format/labels";
 import { FormDialog } from "@/ui/FormDialog";
+import { useUrlState } from "@/ui/useUrlState";
+import { saveTogether } from "@/work/saveTogether";
 import { useBoard } from "./board";
 import { choiceField, descriptionField, dueField, recordErrors, subjectField } from "./itemFields";
 

@@ -7,6 +7,8 @@ export interface Field extends DeclaredField {
   Description?: string;
   /** A Decimal that is sent as a JSON number. */
   Float?: boolean;
+  /** Shows a value in place of what its type would. */
+  Display?: FieldType<unknown>["Display"];
 }
 
 /** Whose fields a form has. Its references then offer only what is eligible, and it can take files. */

@@ -46,5 +46,6 @@ const types = {
 
 /** The host vouches that a value has the shape of its field's type. */
 export function typeOf(field: Field): FieldType<unknown> {
-  return types[field.Type] as FieldType<unknown>;
+  const type = types[field.Type] as FieldType<unknown>;
+  return field.Display ? { ...type, Display: field.Display } : type;
 }

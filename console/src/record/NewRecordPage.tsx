@@ -7,12 +7,12 @@ import { useSession } from "@/auth/session";
 import { RecordLink, useValuesForm, ValuesForm } from "@/fields";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
+import { focusFirst } from "@/ui/focus";
 import { Loaded } from "@/ui/Loading";
 import { Page } from "@/ui/Page";
 import { afterSaving, useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
 import { copyOf } from "./copy";
-import { focusFirst } from "@/ui/focus";
 import { fieldsOf, numberOf } from "./shown";
 import { useSaveKeys } from "./useSaveKeys";
 

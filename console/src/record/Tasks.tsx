@@ -2,24 +2,15 @@ import { ActionIcon, Stack, Text } from "@mantine/core";
 import { useQueries } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { Link } from "react-router";
-import { type Item, readOptions, useLive, usePages, useRead } from "@/api";
-import { humanize } from "@/format/labels";
+import { readOptions, useLive, usePages, useRead } from "@/api";
 import { paths } from "@/paths";
 import { More } from "@/resource/More";
+import { StateBadge } from "@/tasks/parts";
 import { ErrorAlert } from "@/ui/ErrorAlert";
 import { Moment } from "@/ui/Moment";
-import { StatusBadge, type Tone } from "@/ui/StatusBadge";
 import { Part } from "./Part";
 import classes from "./record.module.css";
 import type { Shown } from "./shown";
-
-const tones: Partial<Record<Item<"tasks.query">["State"], Tone>> = {
-  InProgress: "active",
-  Paused: "warning",
-  Postponed: "warning",
-  Blocked: "bad",
-  Completed: "good",
-};
 
 /** The tasks about a record. */
 export function Tasks({ definition: { Key: entity }, record }: Shown) {
@@ -60,7 +51,7 @@ export function Tasks({ definition: { Key: entity }, record }: Shown) {
               )}
             </Text>
           </Stack>
-          <StatusBadge tone={tones[task.State]}>{humanize(task.State)}</StatusBadge>
+          <StateBadge task={task} />
         </Link>
       ))}
       <More list={list} />

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, CircleDot, MessageSquare, Paperclip, Pencil, Plus, Tag, Users } from "lucide-react";
+import { Archive, ArchiveRestore, CircleDot, Link2, MessageSquare, Paperclip, Pencil, Plus, Tag, Users } from "lucide-react";
 import { humanize } from "@/format/labels";
 
 const phrases: Record<string, string> = {
@@ -30,12 +30,10 @@ const phrases: Record<string, string> = {
   "boardItem.Close": "closed the item",
   "boardItem.Reopen": "reopened the item",
   "boardItem.Reorder": "reordered the item",
-  "boardItem.Link": "linked the item",
-  "boardItem.Unlink": "unlinked the item",
   "boardItem.AssignCycle": "changed the item's cycle",
   "boardItem.Remove": "removed the item from the board",
-  "link.Add": "added a link",
-  "link.Delete": "removed a link",
+  "link.Add": "added the link",
+  "link.Delete": "removed the link",
   "board.ContextChanged": "changed its item on the board",
   "task.Create": "created the task",
 };
@@ -51,6 +49,7 @@ const icons: Record<string, typeof Plus> = {
   comment: MessageSquare,
   attachment: Paperclip,
   tag: Tag,
+  link: Link2,
 };
 
 /** The words that follow the actor's name for a type of event, and its icon. */

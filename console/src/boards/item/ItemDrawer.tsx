@@ -3,6 +3,7 @@ import { ChevronDown, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { type Action, call, useRead } from "@/api";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { Activity } from "@/resource/Activity";
@@ -13,13 +14,13 @@ import { confirm } from "@/ui/confirm";
 import { Loaded } from "@/ui/Loading";
 import { PageSection } from "@/ui/Page";
 import { Details, Prose } from "@/work/Details";
-import { ValuesDialog } from "@/fields/ValuesDialog";
 import { EditValues } from "@/work/EditValues";
 import { UnsavedScope } from "@/work/unsaved";
 import { type BoardItem, titleOf, useBoard } from "../board";
-import { descriptionField, dueField, subjectField } from "../itemFields";
+import { choiceField, descriptionField, dueField, subjectField } from "../itemFields";
 import { MoveMenu } from "../moving/MoveMenu";
 import { ItemFacts } from "./ItemFacts";
+import { ItemLink } from "./ItemLink";
 import { Links } from "./Links";
 import { Stays } from "./Stays";
 
@@ -102,6 +103,8 @@ function ItemDetails({ item, close }: { item: BoardItem; close: () => Promise<vo
                   descriptionField,
                   dueField,
                   { Key: "Status", Type: "Select", Options: board.Statuses },
+                  choiceField("Cycle", board.cycles),
+                  { Key: "Parent", Type: "String", Display: ItemLink },
                   ...board.fields,
                 ]}
               />

@@ -1,21 +1,19 @@
-import { Anchor } from "@mantine/core";
 import { useState } from "react";
-import { Link } from "react-router";
 import { type Assignment, call, useRead, useWrite } from "@/api";
 import { type Field, FieldValue, isEmpty } from "@/fields";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { labelOf } from "@/format/labels";
-import { paths } from "@/paths";
 import { UserName } from "@/people/PrincipalName";
 import { ErrorAlert } from "@/ui/ErrorAlert";
+import { FormDialog } from "@/ui/FormDialog";
 import { Moment } from "@/ui/Moment";
 import { StatusBadge } from "@/ui/StatusBadge";
 import { Fact } from "@/work/Details";
 import { Due } from "@/work/Due";
-import { ValuesDialog } from "@/fields/ValuesDialog";
-import { FormDialog } from "@/ui/FormDialog";
-import { type BoardItem, cycleOf, statusOf, titleOf, toneOf, useBoard } from "../board";
+import { type BoardItem, cycleOf, statusOf, toneOf, useBoard } from "../board";
 import { choiceField } from "../itemFields";
 import { ItemPicker } from "../ItemPicker";
+import { ItemLink } from "./ItemLink";
 
 interface ItemFactsProps {
   item: BoardItem;
@@ -31,10 +29,6 @@ export function ItemFacts({ item, editable, assignable, onEditDue }: ItemFactsPr
   const status = statusOf(board, item.Status);
   const duties = board.fields.filter(({ Type }) => Type === "Responsibility");
   const duty = duties.find(({ Key }) => Key === changing);
-  const parent = useRead(
-    "items.query",
-    item.Parent ? { key: board.Key, body: { Filter: "item.Id == params.id", Params: { id: item.Parent } } } : null,
-  ).data;
   return (
     <>
       <Fact label="Status">
@@ -55,14 +49,7 @@ export function ItemFacts({ item, editable, assignable, onEditDue }: ItemFactsPr
         {item.Cycle && labelOf(cycleOf(board, item.Cycle))}
       </Fact>
       <Fact label="Parent" onEdit={editable && (() => setChanging("Parent"))}>
-        {item.Parent &&
-          (parent?.Items[0] ? (
-            <Anchor component={Link} to={paths.item(board.Key, item.Parent)}>
-              {titleOf(parent.Items[0])}
-            </Anchor>
-          ) : (
-            parent && "Hidden from you"
-          ))}
+        {item.Parent && <ItemLink value={item.Parent} />}
       </Fact>
       <Fact label="Pass">{item.Run > 1 && item.Run}</Fact>
       <Fact label="Added by">{item.CreatedBy && <UserName id={item.CreatedBy} />}</Fact>

@@ -5,15 +5,15 @@ import { useState } from "react";
 import { Link } from "react-router";
 import { call, type Item, usePages, useRead, useWrite } from "@/api";
 import { batched } from "@/api/batch";
-import { useQuery } from "@tanstack/react-query";
 import { humanize, labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { EmptyState } from "@/ui/EmptyState";
 import { ErrorAlert } from "@/ui/ErrorAlert";
+import { FormDialog } from "@/ui/FormDialog";
 import { PageSection } from "@/ui/Page";
 import { PagedTable } from "@/ui/PagedTable";
 import { StatusBadge } from "@/ui/StatusBadge";
-import { FormDialog } from "@/ui/FormDialog";
+import { useQuery } from "@tanstack/react-query";
 import { type BoardItem, statusOf, titleOf, toneOf, useBoard } from "../board";
 import { ItemPicker } from "../ItemPicker";
 

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { useRead } from "@/api";
 import type { Field } from "@/fields";
-import { ErrorAlert } from "@/ui/ErrorAlert";
 import { ValuesDialog } from "@/fields/ValuesDialog";
+import { ErrorAlert } from "@/ui/ErrorAlert";
 import { FormDialog } from "@/ui/FormDialog";
 import { type About, ContextInput } from "../ContextInput";
 import { members, needed, type Task } from "../parts";

@@ -3,7 +3,7 @@ import { ArrowRight, CircleDot, Plus } from "lucide-react";
 import { type Item, usePages, useRead } from "@/api";
 import { useFormat } from "@/auth/session";
 import { humanize, labelOf } from "@/format/labels";
-import { PrincipalName } from "@/people/PrincipalName";
+import { Deed } from "@/resource/Deed";
 import { More } from "@/resource/More";
 import classes from "@/resource/resource.module.css";
 import { Loaded } from "@/ui/Loading";
@@ -77,20 +77,19 @@ function Line({ entry }: { entry: Entry }) {
   const Icon = command?.icon ?? (entry.Action === "Create" ? Plus : CircleDot);
   const why = entry.Outcome ?? entry.Reason;
   return (
-    <li className={classes.entry}>
-      <span className={classes.mark}>
-        <Icon size={13} />
-      </span>
-      <Text c="dimmed">
-        <Text span inherit fw={500} c="var(--mantine-color-text)">
-          <PrincipalName kind="users" id={entry.ActorId} />
-        </Text>{" "}
-        {command?.did ?? deeds[entry.Action] ?? humanize(entry.Action).toLowerCase()}
-        {why && `: ${labelOf(why)}`}
-        {entry.Function && ` by ${entry.Function}`}
-        {" · "}
-        <Moment at={entry.At} />
-      </Text>
+    <Deed
+      icon={Icon}
+      actor={entry.ActorId}
+      did={
+        <>
+          {command?.did ?? deeds[entry.Action] ?? humanize(entry.Action).toLowerCase()}
+          {why && `: ${labelOf(why)}`}
+          {entry.Function && ` by ${entry.Function}`}
+          {" · "}
+          <Moment at={entry.At} />
+        </>
+      }
+    >
       <Stack gap={4} mt={4}>
         {entry.Comment && (
           <Text component="blockquote" className={classes.quote}>
@@ -116,7 +115,7 @@ function Line({ entry }: { entry: Entry }) {
             </Group>
           ))}
       </Stack>
-    </li>
+    </Deed>
   );
 }
 
