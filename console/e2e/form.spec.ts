@@ -45,6 +45,10 @@ test("a form takes every kind of value, and shows refusals at their fields", asy
     .locator("input")
     .setInputFiles({ name: "Übersicht.txt", mimeType: "text/plain", buffer: Buffer.from("Signed") });
   await expect(page.getByRole("button", { name: "Übersicht.txt" })).toBeVisible();
+  await input("Integration").fill('"typed over"');
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("12");
+  await expect(input("Integration")).toHaveText("12");
   await input("Integration").fill('{"id": 12345678901234567890123}');
 
   await input("Seats").fill("1,5");

@@ -65,6 +65,16 @@ test("two people edit one record, and neither loses anything", async ({ page, si
     amount: "5.00",
   });
 
+  // Typing goes on while a save is under way.
+  await button(page, "Edit").click();
+  await textbox(page, "Description").fill("Sent");
+  await page.route(`**/instances/${id}`, (route) => page.keyboard.type(" and more").then(() => route.continue()), { times: 1 });
+  await page.keyboard.press("Control+s");
+  const description = async () => (await agent.call("records.get", { key, id })).Values?.description;
+  await expect.poll(description).toBe("Sent");
+  await button(page, "Save").click();
+  await expect.poll(description).toBe("Sent and more");
+
   await page.getByRole("tab", { name: "History" }).click();
   await expect(page.getByRole("list", { name: "Activity" })).toContainText(`Before: ${door} jamsAfter: ${door} sticks`);
 });

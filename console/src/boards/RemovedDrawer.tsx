@@ -18,8 +18,15 @@ export default function RemovedDrawer({ onClose }: { onClose: () => void }) {
         rowKey={({ Id }) => Id}
         rowLink={({ Id }) => paths.item(key, Id)}
         columns={[
-          { title: "Item", cell: (item) => `${item.Number} ${titleOf(item)}` },
-          { title: "Removed", cell: ({ ArchivedAt }) => <Moment at={ArchivedAt} /> },
+          {
+            title: "Item",
+            cell: (item) => (
+              <span style={{ overflowWrap: "anywhere" }}>
+                {item.Number} {titleOf(item)}
+              </span>
+            ),
+          },
+          { title: "Removed", width: 130, cell: ({ ArchivedAt }) => <Moment at={ArchivedAt} /> },
         ]}
         empty={
           <EmptyState icon={Archive} title="Nothing has been removed">

@@ -128,7 +128,7 @@ function NewTask({ definition }: { definition: Result<"tasks.createForm"> }) {
         Working: working.dirty ? working.changed : undefined,
       },
     });
-    notify(`${task?.Number ?? "The task"} is created.`);
+    notify(task ? `Task ${task.Number} is created.` : "The task is created.");
     await navigate(task ? paths.task(task.Id) : paths.myWork, afterSaving);
   });
   return (

@@ -13,8 +13,9 @@ export function SearchInput({ label = "Search", value, onChange }: { label?: str
       aria-label={label}
       placeholder={label}
       leftSection={<Search size={14} />}
+      flex="1 1 140px"
       w={240}
-      maw="100%"
+      maw={240}
       value={typed ?? value}
       onChange={({ currentTarget }) => {
         setTyped(currentTarget.value);

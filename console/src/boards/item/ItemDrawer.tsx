@@ -104,6 +104,9 @@ function ItemDetails({ item, close }: { item: BoardItem; close: () => Promise<vo
                   dueField,
                   { Key: "Status", Type: "Select", Options: board.Statuses },
                   choiceField("Cycle", board.cycles),
+                  { Key: "EnteredAt", DisplayName: "Entered", Type: "DateTime" },
+                  { Key: "ClosedAt", DisplayName: "Closed", Type: "DateTime" },
+                  { Key: "Run", DisplayName: "Pass", Type: "Integer" },
                   { Key: "Parent", Type: "String", Display: ItemLink },
                   ...board.fields,
                 ]}

@@ -45,14 +45,14 @@ export function ViewMenu({ entity: key, views, view, state, modified }: ViewMenu
     <>
       <Menu position="bottom-start" width={260}>
         <Menu.Target>
-          <Button variant="subtle" color="gray" size="xs" fz="sm" miw={0} rightSection={<ChevronDown size={14} />}>
+          <Button variant="subtle" color="gray" size="xs" fz="sm" miw={0} maw="min(280px, 30vw)" rightSection={<ChevronDown size={14} />}>
             <Text span inherit truncate>
               {view?.Name ?? (modified ? "Unsaved view" : "All records")}
               {view && modified && " (changed)"}
             </Text>
           </Button>
         </Menu.Target>
-        <Menu.Dropdown mah="80dvh" style={{ overflowY: "auto" }}>
+        <Menu.Dropdown mah="80dvh" maw={340} style={{ overflowY: "auto", overflowWrap: "anywhere" }}>
           <Menu.Item component={Link} to={addressOf()} leftSection={<Rows3 />} rightSection={!modified && tick()}>
             All records
           </Menu.Item>

@@ -88,7 +88,7 @@ function TaskView({ task, error }: { task: Task; error: unknown }) {
   };
   return (
     <Page
-      title={task.Number}
+      title={/^\d+$/.test(task.Number) ? `Task ${task.Number}` : task.Number}
       crumbs={[myWorkCrumb]}
       actions={
         <>
