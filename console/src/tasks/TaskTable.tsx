@@ -36,7 +36,7 @@ export function TaskTable({ label, query, empty, quick, withPerformer }: TaskTab
       title: "Task",
       cell: (task) => (
         <>
-          {task.Subject}
+          <span style={{ overflowWrap: "anywhere" }}>{task.Subject}</span>
           <Text size="xs" c="dimmed" lineClamp={1}>
             {[task.Number, task.Context?.DisplayName].filter(Boolean).join(" · ")}
           </Text>

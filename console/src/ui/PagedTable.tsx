@@ -40,7 +40,7 @@ export function RowsTable<T>({ label, rows, columns, rowKey, rowLink, empty }: R
         <Table.Thead>
           <Table.Tr>
             {columns.map((column) => (
-              <Table.Th key={column.title} {...styleOf(column)}>
+              <Table.Th key={column.title} pos="relative" {...styleOf(column)}>
                 {column.untitled ? <VisuallyHidden>{column.title}</VisuallyHidden> : column.title}
               </Table.Th>
             ))}

@@ -15,7 +15,7 @@ export function SearchInput({ label = "Search", value, onChange }: { label?: str
       leftSection={<Search size={14} />}
       flex="1 1 140px"
       w={240}
-      maw={240}
+      maw="min(240px, 100%)"
       value={typed ?? value}
       onChange={({ currentTarget }) => {
         setTyped(currentTarget.value);
