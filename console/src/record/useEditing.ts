@@ -1,6 +1,6 @@
 import { call, hasCode, notify, queryClient, readOptions } from "@/api";
 import { useValuesForm } from "@/fields";
-import { confirm } from "@/ui/confirm";
+import { confirmDiscard } from "@/ui/confirm";
 import { useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
 import { fieldsOf, type Shown } from "./shown";
@@ -23,8 +23,9 @@ export function useEditing({ definition, record }: Shown) {
 
   const save = form.onSubmit(async (Values) => {
     const update = (version: string) => call("records.update", { key, id, body: { RowVersion: version, Values, WithActions: true } });
+    let saved = record;
     if (Object.keys(Values).length > 0) {
-      const saved = await update(RowVersion).catch(async (error: unknown) => {
+      saved = await update(RowVersion).catch(async (error: unknown) => {
         if (!hasCode(error, "security.concurrency.staleRowVersion")) throw error;
         // Someone saved just before. That matters only if they changed the same fields.
         const newer = await queryClient.query({ ...read, staleTime: 0 });
@@ -35,10 +36,11 @@ export function useEditing({ definition, record }: Shown) {
       notify("Your changes are saved.");
     }
     setAsked(false);
+    return saved;
   });
 
   async function cancel() {
-    if (form.dirty && !(await confirm({ title: "Discard your changes?", action: "Discard changes", danger: true }))) return;
+    if (form.dirty && !(await confirmDiscard())) return;
     form.reset();
     setAsked(false);
   }

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { call, type Item, notify, readOptions, type Result, useRead } from "@/api";
 import { type Field, isEmpty, useValuesForm, ValuesForm } from "@/fields";
+import { stacked } from "@/fields/ValuesDialog";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { EmptyState } from "@/ui/EmptyState";
@@ -13,7 +14,6 @@ import { Page, PageSection } from "@/ui/Page";
 import { RowsTable } from "@/ui/PagedTable";
 import { afterSaving, useUnsavedGuard } from "@/ui/useUnsavedGuard";
 import { useUrlState } from "@/ui/useUrlState";
-import { stacked } from "@/work/EditDialog";
 import { messagesOf } from "@/work/problems";
 import { saveTogether } from "@/work/saveTogether";
 import { type About, ContextInput } from "./ContextInput";
@@ -128,7 +128,7 @@ function NewTask({ definition }: { definition: Result<"tasks.createForm"> }) {
         Working: working.dirty ? working.changed : undefined,
       },
     });
-    notify(`${task?.Number ?? "The task"} is created.`);
+    notify(task ? `Task ${task.Number} is created.` : "The task is created.");
     await navigate(task ? paths.task(task.Id) : paths.myWork, afterSaving);
   });
   return (

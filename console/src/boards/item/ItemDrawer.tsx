@@ -3,6 +3,7 @@ import { ChevronDown, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { type Action, call, useRead } from "@/api";
+import { ValuesDialog } from "@/fields/ValuesDialog";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
 import { Activity } from "@/resource/Activity";
@@ -13,13 +14,13 @@ import { confirm } from "@/ui/confirm";
 import { Loaded } from "@/ui/Loading";
 import { PageSection } from "@/ui/Page";
 import { Details, Prose } from "@/work/Details";
-import { EditDialog } from "@/work/EditDialog";
 import { EditValues } from "@/work/EditValues";
 import { UnsavedScope } from "@/work/unsaved";
 import { type BoardItem, titleOf, useBoard } from "../board";
-import { descriptionField, dueField, subjectField } from "../itemFields";
+import { choiceField, descriptionField, dueField, subjectField } from "../itemFields";
 import { MoveMenu } from "../moving/MoveMenu";
 import { ItemFacts } from "./ItemFacts";
+import { ItemLink } from "./ItemLink";
 import { Links } from "./Links";
 import { Stays } from "./Stays";
 
@@ -30,7 +31,7 @@ export default function ItemDrawer() {
   const navigate = useNavigate();
   const query = new URLSearchParams(useLocation().search);
   query.delete("tab");
-  const close = () => void navigate({ pathname: paths.board(board.Key), search: query.toString() }, { flushSync: true });
+  const close = async () => await navigate({ pathname: paths.board(board.Key), search: query.toString() }, { flushSync: true });
   const item = useRead("items.get", { key: board.Key, id, WithActions: true });
   // Escape belongs to whatever is open above the drawer.
   const isTopmost = () => document.querySelectorAll("[role=dialog], [role=menu]").length <= 1;
@@ -40,16 +41,16 @@ export default function ItemDrawer() {
       size={920}
       title={`${labelOf(board)} · ${item.data?.Number ?? "Item"}`}
       padding="lg"
-      onClose={() => isTopmost() && close()}
+      onClose={() => isTopmost() && void close()}
     >
       <UnsavedScope>
-        <Loaded query={item}>{(loaded) => <ItemDetails key={id} item={loaded} onDeleted={close} />}</Loaded>
+        <Loaded query={item}>{(loaded) => <ItemDetails key={id} item={loaded} close={close} />}</Loaded>
       </UnsavedScope>
     </Drawer>
   );
 }
 
-function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => void }) {
+function ItemDetails({ item, close }: { item: BoardItem; close: () => Promise<void> }) {
   const board = useBoard();
   const [editing, setEditing] = useState(false);
   const { RowVersion, Target } = item;
@@ -77,7 +78,8 @@ function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => vo
       action: "Delete",
       danger: true,
       reason: "required",
-      run: (Reason) => call("items.delete", { ...args, body: { RowVersion, Reason } }).then(onDeleted),
+      // The drawer closes first, or the event of the deletion would have it ask for the item again.
+      run: (Reason) => close().then(() => call("items.delete", { ...args, body: { RowVersion, Reason } })),
     });
 
   return (
@@ -101,6 +103,11 @@ function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => vo
                   descriptionField,
                   dueField,
                   { Key: "Status", Type: "Select", Options: board.Statuses },
+                  choiceField("Cycle", board.cycles),
+                  { Key: "EnteredAt", DisplayName: "Entered", Type: "DateTime" },
+                  { Key: "ClosedAt", DisplayName: "Closed", Type: "DateTime" },
+                  { Key: "Run", DisplayName: "Pass", Type: "Integer" },
+                  { Key: "Parent", Type: "String", Display: ItemLink },
                   ...board.fields,
                 ]}
               />
@@ -166,7 +173,7 @@ function ItemDetails({ item, onDeleted }: { item: BoardItem; onDeleted: () => vo
         </PageSection>
       )}
       {editing && (
-        <EditDialog
+        <ValuesDialog
           title={`Edit ${item.Number}`}
           fields={[{ ...subjectField, Required: !Target }, descriptionField, dueField]}
           stored={{ Subject: item.Subject, Description: item.Description, DueAt: item.DueAt }}

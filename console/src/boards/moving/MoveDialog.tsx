@@ -4,13 +4,12 @@ import { CircleCheck, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { type Body, call, notify, parseJson, useLive, useRead } from "@/api";
 import { useValuesForm, ValuesForm } from "@/fields";
+import { refreshIfStale } from "@/fields/stale";
+import { stacked } from "@/fields/ValuesDialog";
 import { humanize, labelOf } from "@/format/labels";
 import { paths } from "@/paths";
-import { Conflicts } from "@/work/Conflicts";
-import { stacked } from "@/work/EditDialog";
-import { refreshIfStale } from "@/work/EditValues";
+import { FormDialog } from "@/ui/FormDialog";
 import { saveTogether } from "@/work/saveTogether";
-import { SubmitDialog } from "@/work/SubmitDialog";
 import { type BoardItem, statusOf, useBoard } from "../board";
 import { recordErrors } from "../itemFields";
 import { ItemPicker } from "../ItemPicker";
@@ -85,12 +84,12 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
     onClose();
   });
   return (
-    <SubmitDialog
-      wide
+    <FormDialog
+      size={640}
       title={`Move ${item.Number} to ${column}`}
       action="Move"
       dirty={forms.some(({ dirty }) => dirty)}
-      saving={why.saving}
+      busy={why.saving}
       disabled={forms.some(({ conflicts }) => conflicts.length > 0)}
       onSubmit={submit}
       onClose={onClose}
@@ -130,9 +129,7 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
           onChange={(id) => setLinked({ ...linked, [`${transition}.${place}`]: id })}
         />
       ))}
-      <Conflicts form={data} stored={item.Values} />
       {board.dataFields.length > 0 && <ValuesForm form={data} />}
-      <Conflicts form={target.form} stored={target.record?.Values} />
       {target.definition && target.record && (
         <Accordion variant="contained" defaultValue={wasRefused ? "target" : null}>
           <Accordion.Item value="target">
@@ -150,6 +147,6 @@ export default function MoveDialog({ move, onClose }: { move: Move; onClose: () 
           </Accordion.Item>
         </Accordion>
       )}
-    </SubmitDialog>
+    </FormDialog>
   );
 }
