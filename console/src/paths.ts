@@ -13,6 +13,10 @@ function withQuery(path: string, members: Record<string, string | object | undef
 /** The list of something, or with a key one of them. */
 const listOf = (area: string, list: string) => (key?: string) => (key ? at(area, list, key) : at(area, list));
 
+/** The same for a list that is a tab of another. */
+const tabOf = (area: string, list: string, tab: string) => (key?: string) =>
+  key ? at(area, list, tab, key) : withQuery(at(area, list), { tab });
+
 export const paths = {
   home: "/",
   account: "/account",
@@ -42,7 +46,10 @@ export const paths = {
     definitions: listOf("build", "definitions"),
     boards: listOf("build", "boards"),
     tasks: listOf("build", "tasks"),
+    forms: tabOf("build", "tasks", "forms"),
     queues: listOf("build", "queues"),
+    workers: tabOf("build", "queues", "workers"),
+    profiles: tabOf("build", "queues", "profiles"),
     project: (query: { file?: string; line?: string } = {}) => withQuery("/build/project", query),
     functions: listOf("build", "functions"),
     schedules: listOf("build", "schedules"),
