@@ -69,9 +69,9 @@ export const build: Area = {
   async search({ isConfigurator }, text) {
     if (!isConfigurator) return [];
     const [definitions, boards, functions] = await Promise.all([
-      queryClient.fetchQuery(readOptions("definitions.list", {})),
-      queryClient.fetchQuery(readOptions("boards.list", {})),
-      queryClient.fetchQuery(readOptions("project.functions", {})),
+      queryClient.query(readOptions("definitions.list", {})),
+      queryClient.query(readOptions("boards.list", {})),
+      queryClient.query(readOptions("project.functions", {})),
     ]);
     return [
       ...definitions.Items.map((one) => ({ label: labelOf(one), hint: "Record type", icon: Blocks, run: to.definitions(one.Key) })),

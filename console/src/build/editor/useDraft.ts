@@ -60,7 +60,7 @@ export function useDraft<T extends object>(stored: T) {
       setEdit((last) => last && replay(last.base, last.mine, stored));
       restart();
     },
-    discard() {
+    discard: () => {
       setEdit(undefined);
       restart();
     },
