@@ -40,6 +40,7 @@ var showNoRecords = map[string]string{
 	"tasks.outlines": "It describes the configuration.", "tasks.queues": "It has only numbers.", "tasks.workload": "It has only numbers.",
 	"actors.outcome":  "It has what the workspace's code chose as a result. The actors' own tests cover its masks.",
 	"tasks.assignees": "It has only the names of workers and queues.", "tasks.workerNames": "It has only the names of workers.",
+	"views.list":     "It has no records. The views' own tests cover what it hides.",
 	"tasks.options":  "It has only the host's own words, and versions.",
 	"commands.list":  "It describes the code.",
 	"actions.global": "It describes the code.", "actions.ofDefinition": "It describes the code.", "actions.ofRecord": "It describes the code.",

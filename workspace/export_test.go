@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -58,11 +59,9 @@ func TestExportAppliesToAnEmptyWorkspaceAndPlansNothing(t *testing.T) {
 		return len(schema.Check(converted)) == 0
 	}
 	for name, content := range exported {
-		if kind := strings.TrimSuffix(name, ".yaml"); strings.HasPrefix(name, "entities/") {
-			Equal(t, true, valid("definition", content))
-			Equal(t, true, strings.HasPrefix(content, "# yaml-language-server: $schema=../.purlin/definition.schema.json\n"))
-		} else if kind != name {
-			Equal(t, true, valid(kind, content))
+		if strings.HasSuffix(name, ".yaml") {
+			kind := regexp.MustCompile(`^# yaml-language-server: \$schema=(?:\.\./)?\.purlin/(.+)\.schema\.json\n`).FindStringSubmatch(content)
+			Equal(t, []any{name, true}, []any{name, kind != nil && valid(kind[1], content)})
 		}
 	}
 	Equal(t, true, valid("definition", "Key: a"))

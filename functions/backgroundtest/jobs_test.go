@@ -26,7 +26,7 @@ func TestEnqueuing(t *testing.T) {
 	run("bad input is refused, and leaves no job", func(t *testing.T, a app) {
 		a.tryEnqueue("absent").Fails(404, "functions.notFound")
 		a.tryEnqueue("do").Fails(404, "functions.notFound")
-		a.tryEnqueue("inner").Fails(403, "security.forbidden").Says("only functions and schedules")
+		a.tryEnqueue("inner").Fails(403, "security.forbidden").Says("only the workspace's own code")
 		a.Post("functions/script/enqueue", Values{"Steps": 1}).Fails(422, "functions.arguments.invalid@Steps")
 		for _, delay := range []string{"-1", "31622401", "NaN", "1e300"} {
 			Equal(t, 400, a.tryEnqueue("script?DelaySeconds="+delay).Status)

@@ -4,13 +4,11 @@
 package schema
 
 import (
-	"time"
-
 	"github.com/google/uuid"
-	"github.com/shopspring/decimal"
-
 	"github.com/purlin/purlin/sdk"
 	"github.com/purlin/purlin/sdk/wire/boardwire"
+	"github.com/shopspring/decimal"
+	"time"
 )
 
 // CustomerEntity reads and writes the records of customer.

@@ -1,1 +1,0 @@
-import{At as e,Lt as r,zt as n}from"./index-CXywP-FN.js";import{t}from"./InputBase-DLbNfoW-.js";var i=n(),a=e(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

@@ -1,0 +1,1 @@
+function e(e){let t=new Map,n=-150;return async(r,i)=>{let a=t.get(r);if(!a||a.ids.length===500){let i=[],o=new Promise(e=>setTimeout(e,n+150-performance.now())).then(()=>(n=performance.now(),t.delete(r),e(r,i)));t.set(r,a={ids:i,loaded:o})}return a.ids.push(i),(await a.loaded).Items.find(e=>e.Id===i)??null}}export{e as t};

@@ -1,0 +1,1 @@
+var e={code:`_code_ennkg_1`,tabs:`_tabs_ennkg_6`,rows:`_rows_ennkg_37`,row:`_row_ennkg_37`,line:`_line_ennkg_55`,grip:`_grip_ennkg_60`,summary:`_summary_ennkg_64`,aside:`_aside_ennkg_84`,inline:`_inline_ennkg_92`,inputs:`_inputs_ennkg_97`,adder:`_adder_ennkg_103`,checks:`_checks_ennkg_110`,facts:`_facts_ennkg_116`};export{e as t};

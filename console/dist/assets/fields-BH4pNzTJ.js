@@ -1,0 +1,1 @@
+import"./ValuesForm-BZqmS7vS.js";import"./RecordLink-DHDTtsRC.js";

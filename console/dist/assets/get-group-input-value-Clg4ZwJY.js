@@ -1,0 +1,1 @@
+import{t}from"./primitive-D_aOtcyP.js";function e(e,n){return t(e)?e:t(n)?n:e.currentTarget.value}export{e as t};

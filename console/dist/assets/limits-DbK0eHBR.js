@@ -1,0 +1,1 @@
+var e=({Used:e,Limit:t})=>!!(t&&e>=.9*t);export{e as t};

@@ -1,0 +1,1 @@
+var e={facts:`_facts_vyci5_1`,mono:`_mono_vyci5_16`,panel:`_panel_vyci5_21`,saveBar:`_saveBar_vyci5_36`};export{e as t};
