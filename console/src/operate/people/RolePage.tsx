@@ -1,6 +1,6 @@
 import { Stack, Text, TextInput } from "@mantine/core";
 import { useParams } from "react-router";
-import { call, type Item, useRead } from "@/api";
+import { call, type Item, notify, useRead } from "@/api";
 import { useSession } from "@/auth/session";
 import { labelOf } from "@/format/labels";
 import { paths } from "@/paths";
@@ -60,7 +60,13 @@ function RoleForm({ role, readOnly }: { role: Item<"roles.list">; readOnly: bool
             id,
             body: { RowVersion: role.RowVersion ?? "", Name: name, ExtendedData: notes && Object.fromEntries(notes) },
           });
-    if (permissions) await call("permissions.replace", { id, body: { RowVersion: named.RowVersion ?? "", Permissions: permissions } });
+    if (!permissions) return;
+    try {
+      await call("permissions.replace", { id, body: { RowVersion: named.RowVersion ?? "", Permissions: permissions } });
+    } catch (error) {
+      if (named !== role) notify("The name and notes are saved, but the permissions are not.");
+      throw error;
+    }
   }
   const builtIn = builtInRoles.get(id);
   return (
