@@ -1,1 +1,0 @@
-import{t}from"./StatusBadge-Dxb3Cp3l.js";import{Dr as e}from"./index-D8mtjKAC.js";var n=e();function r({inactive:e}){return n.jsx(t,{tone:e?`neutral`:`good`,children:e?`Inactive`:`Active`})}export{r as t};

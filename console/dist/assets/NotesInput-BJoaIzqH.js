@@ -1,1 +1,0 @@
-import{t}from"./PairsInput-C2iM4m40.js";import{Dr as e}from"./index-D8mtjKAC.js";var n=e();function r(e){return n.jsx(t,{label:`Extended data`,noun:`note`,description:`Notes that integrations keep here. This is no place for secrets.`,...e})}export{r as t};

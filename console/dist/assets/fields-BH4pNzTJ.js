@@ -1,1 +1,0 @@
-import"./ValuesForm-BZqmS7vS.js";import"./RecordLink-DHDTtsRC.js";

@@ -1,0 +1,1 @@
+import"./ValuesForm-ByQrqtjg.js";import"./RecordLink-CskRjzOD.js";
