@@ -51,14 +51,10 @@ test("the tutorial needs no terminal", async ({ page, context, refusals }) => {
   const quantity = page.getByRole("textbox", { name: /^Quantity/ });
   await page.getByRole("textbox", { name: /^Item/ }).fill("Anvil");
   await quantity.fill("500");
-  await button(/^(Create|Save)/)
-    .first()
-    .click();
+  await button("Create").click();
   await expect(quantity).toHaveAccessibleDescription("Order 100 at most.");
   await quantity.fill("5");
-  await button(/^(Create|Save)/)
-    .first()
-    .click();
+  await button("Create").click();
   await expect(page).toHaveURL(/\/records\/order\/[\da-f-]{36}/);
 
   // The last screen is checked once the host has gone, so it must be one that asks nothing more of it.

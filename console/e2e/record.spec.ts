@@ -68,8 +68,11 @@ test("two people edit one record, and neither loses anything", async ({ page, si
   // Typing goes on while a save is under way.
   await button(page, "Edit").click();
   await textbox(page, "Description").fill("Sent");
-  await page.route(`**/instances/${id}`, (route) => page.keyboard.type(" and more").then(() => route.continue()), { times: 1 });
+  const typed = Promise.withResolvers<void>();
+  await page.route(`**/instances/${id}`, (route) => typed.promise.then(() => route.continue()), { times: 1 });
   await page.keyboard.press("Control+s");
+  await page.keyboard.type(" and more");
+  typed.resolve();
   const description = async () => (await agent.call("records.get", { key, id })).Values?.description;
   await expect.poll(description).toBe("Sent");
   await button(page, "Save").click();
