@@ -75,7 +75,6 @@ func run(url string) error {
 				rates[i] = append(rates[i], rate)
 			}
 		}
-		log.Printf("%s: %.0f", work.title, rates)
 		ours, theirs := median(rates[0]), median(rates[1])
 		fmt.Printf("| %s | %.0f | %.0f | %.2f× |\n", work.title, ours, theirs, ours/theirs)
 	}
