@@ -89,12 +89,12 @@ func (p packed) Handle(_ context.Context, turn *actor.Turn[fulfilment]) (struct{
 
 type cancel struct{ Reason string }
 
-func (c cancel) Handle(_ context.Context, turn *actor.Turn[fulfilment]) (none struct{}, _ error) {
+func (c cancel) Handle(_ context.Context, turn *actor.Turn[fulfilment]) (cancelled bool, _ error) {
 	if turn.State.Packed {
-		return none, sdk.Reject("", "fulfilment.packed", "The order is packed already.")
+		return false, sdk.Reject("", "fulfilment.packed", "The order is packed already.")
 	}
 	turn.Fail("fulfilment.cancelled", c.Reason)
-	return none, nil
+	return true, nil
 }
 
 // tellPacked turns the end of a task into a command.
