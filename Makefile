@@ -4,6 +4,9 @@ LINTER := bin/golangci-lint-v2.16.0
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
+# The benchmark's modules that import another product. Compiling those takes minutes, so the linters that need types run in "make bench".
+PEERS := actors pocketbase river
+
 PACKAGES := console/node_modules/.package-lock.json
 
 .PHONY: run test race soak lint bench dist build console
@@ -30,7 +33,7 @@ race:
 ## soak: run the fault test for long, at full load. SOAK passes flags, as in SOAK="-faults.seed 7"
 soak:
 	@scripts/need postgres ps
-	go test -count=1 -timeout 0 -v -run OutlastsTheFaults ./cmd/purlin -faults.rounds 20 -faults.pause 0 $(SOAK)
+	go test -tags soak -count=1 -timeout 0 -v -run OutlastsTheFaults ./cmd/purlin -faults.rounds 20 -faults.pause 0 $(SOAK)
 
 build:
 	go build -o bin/purlin ./cmd/purlin
@@ -57,19 +60,15 @@ lint: $(LINTER) $(PACKAGES)
 	cd examples/helpdesk && ../../$(LINTER) run ./...
 	cd examples/orders && ../../$(LINTER) run ./...
 	cd bench && ../$(LINTER) run ./...
-	cd bench/pocketbase && ../../$(LINTER) run ./...
-	cd bench/river && ../../$(LINTER) run ./...
-	cd bench/actors && ../../$(LINTER) run ./...
+	for peer in $(PEERS); do (cd bench/$$peer && ../../$(LINTER) run --fast-only ./...) || exit; done
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 	mv bin/golangci-lint $@
 
 ## bench: measure Purlin beside PocketBase and plain PostgreSQL. BENCH passes flags, as in BENCH=-help
-bench: build
+bench: build $(LINTER)
 	@scripts/need postgres wrk ps
-	cd bench/pocketbase && go build -o ../../bin/bench-pocketbase .
-	cd bench/actors && go build -o ../../bin/bench-actors .
-	cd bench/river && go build -o ../../bin/bench-river .
+	for peer in $(PEERS); do (cd bench/$$peer && ../../$(LINTER) run ./... && go build -o ../../bin/bench-$$peer .) || exit; done
 	cd bench && go build -o ../bin/bench .
 	bin/bench $(BENCH)
