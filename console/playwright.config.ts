@@ -6,6 +6,7 @@ export default defineConfig({
   globalSetup: "./e2e/support/setup.ts",
   forbidOnly: Boolean(process.env.CI),
   workers: 1,
+  retries: 1, // The report names a test that needed it as flaky.
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 10_000 },

@@ -62,7 +62,15 @@ function Input(props: InputProps<string>) {
   return (
     <Group gap={6} wrap="nowrap" align="start">
       <Box flex={1}>{picker}</Box>
-      <Popover opened={browsing && Boolean(target)} onDismiss={browser.close} position="bottom-end" width={300} trapFocus returnFocus>
+      <Popover
+        hideDetached={false}
+        opened={browsing && Boolean(target)}
+        onDismiss={browser.close}
+        position="bottom-end"
+        width={300}
+        trapFocus
+        returnFocus
+      >
         <Popover.Target>
           <ActionIcon
             variant="default"

@@ -1,0 +1,1 @@
+import{t}from"./StatusBadge-BDTxCMuQ.js";import{Dr as e}from"./index-B2McXHAQ.js";var n=e();function r({inactive:e}){return n.jsx(t,{tone:e?`neutral`:`good`,children:e?`Inactive`:`Active`})}export{r as t};

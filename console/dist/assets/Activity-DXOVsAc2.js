@@ -1,1 +1,0 @@
-import{t}from"./StatusBadge-NNhueiv-.js";import{Dr as e}from"./index-EbVLknQL.js";var n=e();function r({inactive:e}){return n.jsx(t,{tone:e?`neutral`:`good`,children:e?`Inactive`:`Active`})}export{r as t};

@@ -1,1 +1,0 @@
-import{Dr as e,xn as r}from"./index-EbVLknQL.js";import{n,t}from"./PrincipalName-DShOPfNA.js";var i=e();function a({origin:{ActorId:e,OnBehalfOfId:a}}){return i.jsxs(i.Fragment,{children:[i.jsx(n,{id:e}),a&&i.jsxs(r,{span:!0,inherit:!0,c:`dimmed`,style:{verticalAlign:`middle`},children:[` `,`for `,i.jsx(t,{kind:`users`,id:a})]})]})}export{a as t};

@@ -1,2 +1,0 @@
-const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/Editor-F50mPHGO.js","assets/index-EbVLknQL.js","assets/index-BDCoiUZz.css","assets/Editor-CxPTfCwa.css"])))=>i.map(i=>d[i]);
-import{Dr as e,gi as t,mr as n,w as r,wi as i}from"./index-EbVLknQL.js";var a=i(t(),1),o=e(),s=a.lazy(()=>r(()=>import(`./Editor-F50mPHGO.js`),__vite__mapDeps([0,1,2,3])));function c(e){return o.jsx(a.Suspense,{fallback:o.jsx(n,{"aria-busy":!0,h:e.height??32}),children:o.jsx(s,{...e})})}export{c as t};

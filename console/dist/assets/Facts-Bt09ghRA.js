@@ -1,1 +1,0 @@
-import{t}from"./parts.module-tzQvBA0W.js";import{Dr as e}from"./index-EbVLknQL.js";var n=e();function r({of:e}){return n.jsx(`dl`,{className:t.facts,children:Object.entries(e).filter(([,t])=>!!t).map(([t,e])=>n.jsxs(`div`,{children:[n.jsx(`dt`,{children:t}),n.jsx(`dd`,{children:e})]},t))})}export{r as t};

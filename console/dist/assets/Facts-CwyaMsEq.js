@@ -1,1 +1,0 @@
-import{Dr as e,gi as r,wi as n}from"./index-EbVLknQL.js";import{t}from"./editor.module-9V8tRYRl.js";var i=n(r(),1),a=e();function o({facts:e}){return a.jsx(`dl`,{className:t.facts,children:Object.entries(e).filter(([,e])=>!!e).map(([e,r])=>a.jsxs(i.Fragment,{children:[a.jsx(`dt`,{children:e}),a.jsx(`dd`,{children:r})]},e))})}export{o as t};

@@ -1,1 +1,0 @@
-import{t}from"./PairsInput-B4CyGpVm.js";import{Dr as e}from"./index-EbVLknQL.js";var n=e();function r(e){return n.jsx(t,{label:`Extended data`,noun:`note`,description:`Notes that integrations keep here. This is no place for secrets.`,...e})}export{r as t};

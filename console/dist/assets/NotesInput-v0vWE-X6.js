@@ -1,0 +1,1 @@
+import{t}from"./PairsInput-pVO3AMHy.js";import{Dr as e}from"./index-B2McXHAQ.js";var n=e();function r(e){return n.jsx(t,{label:`Extended data`,noun:`note`,description:`Notes that integrations keep here. This is no place for secrets.`,...e})}export{r as t};

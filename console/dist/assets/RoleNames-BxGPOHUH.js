@@ -1,0 +1,1 @@
+import{Dr as e,xn as n}from"./index-B2McXHAQ.js";import{t}from"./directory-6tUVjJi8.js";var r=e();function i({access:e=[]}){return t(`roles`,[...new Set(e.map(({Role:e})=>e))]).join(`, `)||r.jsx(n,{c:`dimmed`,children:`Only administrators`})}export{i as t};

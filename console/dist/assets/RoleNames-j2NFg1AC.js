@@ -1,1 +1,0 @@
-import{Dr as e,xn as n}from"./index-EbVLknQL.js";import{t}from"./directory-BF0hjjoY.js";var r=e();function i({access:e=[]}){return t(`roles`,[...new Set(e.map(({Role:e})=>e))]).join(`, `)||r.jsx(n,{c:`dimmed`,children:`Only administrators`})}export{i as t};

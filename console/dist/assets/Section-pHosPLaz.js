@@ -1,0 +1,1 @@
+import{Dr as e,fn as t,l as n}from"./index-B2McXHAQ.js";var r=e();function i({children:e,...i}){return r.jsx(n,{...i,children:r.jsx(t,{children:e})})}export{i as t};

@@ -1,1 +1,0 @@
-import{Dr as e,M as t}from"./index-EbVLknQL.js";var n=e(),r={neutral:`gray-5`,active:`accent-5`,good:`teal-6`,warning:`yellow-6`,bad:`red-5`};function i({tone:e=`neutral`,children:i}){return n.jsx(`span`,{className:t.status,style:{"--dot":`var(--mantine-color-${r[e]})`},children:i})}export{i as t};

@@ -1,0 +1,1 @@
+import{Dr as e,Tr as r,gr as n}from"./index-B2McXHAQ.js";import{t}from"./InputBase-CUXpqKlU.js";var i=e(),a=n(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

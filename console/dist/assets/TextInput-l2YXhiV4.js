@@ -1,1 +1,0 @@
-import{Dr as e,Tr as r,gr as n}from"./index-EbVLknQL.js";import{t}from"./InputBase-CE19DPq7.js";var i=e(),a=n(e=>{let n=r([`Input`,`InputWrapper`,`TextInput`],null,e);return i.jsx(t,{component:`input`,...n,__staticSelector:`TextInput`})});a.classes=t.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

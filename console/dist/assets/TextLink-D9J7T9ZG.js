@@ -1,1 +1,0 @@
-import{Dr as e,Xt as t,bn as n}from"./index-EbVLknQL.js";var r=e();function i({to:e,children:i}){return r.jsx(n,{component:t,to:e,children:i})}export{i as t};

@@ -1,0 +1,1 @@
+import{Dr as e,Xt as t,bn as n}from"./index-B2McXHAQ.js";var r=e();function i({to:e,children:i}){return r.jsx(n,{component:t,to:e,children:i})}export{i as t};

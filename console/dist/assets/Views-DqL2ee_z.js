@@ -1,1 +1,0 @@
-import{t}from"./SegmentedControl-DPdwTzhy.js";import{Dr as e}from"./index-EbVLknQL.js";var n=e();function r({label:e,views:r,value:i,onChange:a}){let o=Object.entries(r).flatMap(([t,e])=>e?[{value:t,label:e}]:[]);return n.jsx(t,{"aria-label":e,size:`xs`,withItemsBorders:!1,data:o,value:i,onChange:a,styles:{label:{color:`var(--mantine-color-text)`}}})}export{r as t};

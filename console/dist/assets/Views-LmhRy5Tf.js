@@ -1,0 +1,1 @@
+import{t}from"./SegmentedControl-DlkafahB.js";import{Dr as e}from"./index-B2McXHAQ.js";var n=e();function r({label:e,views:r,value:i,onChange:a}){let o=Object.entries(r).flatMap(([t,e])=>e?[{value:t,label:e}]:[]);return n.jsx(t,{"aria-label":e,size:`xs`,withItemsBorders:!1,data:o,value:i,onChange:a,styles:{label:{color:`var(--mantine-color-text)`}}})}export{r as t};

@@ -1,1 +1,0 @@
-import{Rt as e,sn as n}from"./index-EbVLknQL.js";import{t}from"./batch-Cagl6Lia.js";var r=t((n,t)=>e(`directory.names`,{kind:n,body:{Ids:t}}));function i(e,t){let i=n({queries:t.map(n=>({queryKey:[`name`,e,n],queryFn:()=>r(e,n),staleTime:6e4}))});return t.map((n,t)=>e===`users`&&n===`system`?`System`:i[t]?.isPending?``:i[t]?.data?.Name||n)}export{i as t};

@@ -1,0 +1,1 @@
+import"./ValuesForm-BB_J-AzO.js";import"./RecordLink-DmKcehig.js";

@@ -1,1 +1,0 @@
-import"./ValuesForm-ByQrqtjg.js";import"./RecordLink-CskRjzOD.js";

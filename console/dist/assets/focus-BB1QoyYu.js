@@ -1,1 +1,0 @@
-import{gi as e,wi as t}from"./index-EbVLknQL.js";var n=t(e(),1);function r(e){let t=e?.querySelector(`input:not([type=hidden], [type=file], [readonly], .mantine-SegmentedControl-input), textarea`);t?.setAttribute(`data-autofocus`,``),t?.focus({preventScroll:!0})}function i(){let[e]=n.useState(()=>document.activeElement);n.useEffect(()=>()=>e?.focus(),[e])}export{i as n,r as t};

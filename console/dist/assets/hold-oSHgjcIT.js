@@ -1,1 +1,0 @@
-import{gi as e,wi as t}from"./index-EbVLknQL.js";var n=t(e(),1),r=n.createContext(null);function i(e){let t=n.use(r),i=n.useId();n.useEffect(()=>(e&&t?.set(i,e),()=>void t?.delete(i)),[t,i,e])}export{i as n,r as t};

@@ -1,0 +1,1 @@
+import{b as e}from"./index-B2McXHAQ.js";var t={Key:`Subject`,Type:`String`,MaxLength:500},n={Key:`Description`,Type:`Text`},r={Key:`DueAt`,DisplayName:`Due`,Type:`DateTime`},i=(t,n)=>({Key:t,Type:`Select`,Options:n.map(t=>({Key:t.Key,DisplayName:e(t)}))}),a=`Record.Values.`;export{t as a,a as i,n,r,i as t};

@@ -1,1 +1,0 @@
-import{Ut as e}from"./index-EbVLknQL.js";function t(t,n){if(t&&!n.includes(t))return t;throw new e(422,[{Code:`console.key`,Field:`Key`,Message:t?`Another one has this key.`:`It needs a key.`}])}var n=e=>[{id:`settings`,label:`Settings`,content:e}];export{t as n,n as t};

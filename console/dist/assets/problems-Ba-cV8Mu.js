@@ -1,0 +1,1 @@
+import{Gt as e}from"./index-B2McXHAQ.js";var t=(e=[])=>[...new Set(e.map(({Message:e})=>e))].join(` `),n=(n,r)=>!!n&&t(e(n).filter(({Field:e})=>e===r))||void 0;export{t as n,n as t};

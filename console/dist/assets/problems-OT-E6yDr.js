@@ -1,1 +1,0 @@
-import{Gt as e}from"./index-EbVLknQL.js";var t=(e=[])=>[...new Set(e.map(({Message:e})=>e))].join(` `),n=(n,r)=>!!n&&t(e(n).filter(({Field:e})=>e===r))||void 0;export{t as n,n as t};

@@ -1,0 +1,1 @@
+import{At as e,Wt as t}from"./index-B2McXHAQ.js";async function n(n){throw t(n,`security.concurrency.staleRowVersion`)&&await e(),n}export{n as t};

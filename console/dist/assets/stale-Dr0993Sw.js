@@ -1,1 +1,0 @@
-import{At as e,Wt as t}from"./index-EbVLknQL.js";async function n(n){throw t(n,`security.concurrency.staleRowVersion`)&&await e(),n}export{n as t};

@@ -1,0 +1,1 @@
+import{Mt as e}from"./index-B2McXHAQ.js";function t(...t){return(e(`project.functions`,{}).data?.Items??[]).filter(({Kind:e})=>t.length===0||t.includes(e)).map(({Id:e,Key:t})=>({value:e||t,label:t}))}export{t};
